@@ -1,0 +1,60 @@
+import { StreamFault } from "./stream-error.js";
+import type { Wire } from "./wire.js";
+
+export type EngineName = "wasm" | "ts";
+
+export interface Limits {
+  /** The size of one frame. Default 64 MiB. */
+  frameBytes: number;
+  /** All that the message holds. Default 256 MiB. */
+  contentBytes: number;
+  /** Blocks, calls, unknown items and recoverable errors together. Default 100,000. */
+  parts: number;
+  /** The nesting of any JSON value that is handed on. Default 512. */
+  depth: number;
+}
+
+export interface DecodeOptions {
+  /** Detected from the first frames when absent. */
+  wire?: Wire;
+  /** Default: Wasm where it can start. */
+  engine?: EngineName;
+  /** A label for the host, such as `"deepseek"`. Default: the wire. */
+  provider?: string;
+  /** Which of several choices to follow. Default 0. */
+  choice?: number;
+  /** Move inline `<think>…</think>` into reasoning. */
+  thinkTags?: boolean;
+  /** Keep unmodelled output items beside the message, for replay. */
+  keepUnknown?: boolean;
+  /** `false` meters only: no content is kept. */
+  content?: boolean;
+  /** The status and headers, when the source is not itself a `Response`. */
+  response?: Pick<Response, "status" | "headers">;
+  limits?: Partial<Limits>;
+}
+
+export type Source =
+  | Response
+  | ReadableStream<Uint8Array>
+  | Uint8Array
+  | string
+  | AsyncIterable<Uint8Array | string>
+  | AsyncIterable<object>;
+
+const DEFAULT_LIMITS: Limits = { frameBytes: 64 * 2 ** 20, contentBytes: 256 * 2 ** 20, parts: 100_000, depth: 512 };
+
+export function resolveLimits(given: Partial<Limits> | undefined): Limits {
+  if (!given) return DEFAULT_LIMITS;
+  const limits = { ...DEFAULT_LIMITS };
+  for (const name of Object.keys(limits) as (keyof Limits)[]) {
+    const value = given[name] ?? limits[name];
+    if (!(value >= 1)) throw new RangeError(`limits.${name} must be at least 1, got ${value}`);
+    limits[name] = Math.floor(value);
+  }
+  return limits;
+}
+
+export function limitFault(limits: Limits, name: keyof Limits): StreamFault {
+  return new StreamFault("limit", `The stream exceeds limits.${name} (${limits[name]})`);
+}

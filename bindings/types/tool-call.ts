@@ -1,0 +1,36 @@
+import type { JsonObject, JsonValue } from "./json.js";
+import { mintId } from "./mint.js";
+import { type OptionalId, ProviderCallId } from "./provider-call-id.js";
+
+export interface ToolCall {
+  /** Unique in its completion: `provider.callId`, or minted if that is absent or taken. */
+  id: string;
+  provider?: ProviderCallId;
+  function: {
+    name: string;
+    arguments: JsonValue;
+    /** The arguments as text, which keeps big integers exact. */
+    argumentsJson: string;
+  };
+  signature?: string;
+  additionalParams?: JsonObject;
+}
+
+type CalledFunction = { name: string; arguments: JsonValue; argumentsJson?: string };
+
+function identified(provider: ProviderCallId | undefined, called: CalledFunction): ToolCall {
+  const { name, arguments: value, argumentsJson = JSON.stringify(value) } = called;
+  const fn = { name, arguments: value, argumentsJson };
+  return provider ? { id: provider.callId, provider, function: fn } : { id: mintId(), function: fn };
+}
+
+function fromWire(id: OptionalId, called: CalledFunction): ToolCall {
+  return identified(ProviderCallId.create(id), called);
+}
+
+/** An item id alone cannot pair a result with its call, so without `callId` there is no provider identity. */
+function fromDualWire(itemId: OptionalId, callId: OptionalId, called: CalledFunction): ToolCall {
+  return identified(callId ? ProviderCallId.withItemId({ callId }, itemId) : undefined, called);
+}
+
+export const ToolCall = { fromWire, fromDualWire };
