@@ -1,0 +1,90 @@
+import type { StreamItem } from "../types/items.js";
+import type { JsonValue } from "../types/json.js";
+import type { ToolCall } from "../types/tool-call.js";
+import { createPartialJson, type PartialJson } from "./partial-json.js";
+
+export interface LiveCall extends Omit<PartialJson, "push"> {
+  readonly internalCallId: string;
+  readonly name: string | undefined;
+  /** `dropped`: the call was cut short, malformed or taken back, and must not be run. */
+  readonly status: "streaming" | "delivered" | "dropped";
+}
+
+export interface LiveArguments {
+  /** Takes any item of a stream, and returns the call that it concerns, if there is one. */
+  push(item: StreamItem): LiveCall | undefined;
+  /** By `internalCallId`, in the order in which they began. */
+  readonly calls: ReadonlyMap<string, LiveCall>;
+}
+
+class Call implements LiveCall {
+  name: string | undefined;
+  status: LiveCall["status"] = "streaming";
+  private json = createPartialJson();
+  /** The fragments so far, kept until delivery to tell whether the whole call agrees with them. */
+  private text = "";
+
+  constructor(readonly internalCallId: string) {}
+
+  get value(): JsonValue | undefined {
+    return this.json.value;
+  }
+
+  snapshot(): JsonValue | undefined {
+    return this.json.snapshot();
+  }
+
+  append(fragment: string): void {
+    this.text += fragment;
+    this.json.push(fragment);
+  }
+
+  /** The whole call outranks the fragments. Where it only continues them, the value keeps its identity. */
+  deliver({ name, argumentsJson }: ToolCall["function"]): void {
+    const continues = argumentsJson.startsWith(this.text);
+    if (!continues) this.json = createPartialJson();
+    this.json.push(continues ? argumentsJson.slice(this.text.length) : argumentsJson);
+    // A bare number has no closing character of its own.
+    this.json.push(" ");
+    this.text = "";
+    this.name = name;
+    this.status = "delivered";
+  }
+}
+
+/** Keeps the arguments so far of every tool call in a stream. */
+export function createLiveArguments(): LiveArguments {
+  const calls = new Map<string, Call>();
+
+  function callOf(internalCallId: string): Call {
+    let call = calls.get(internalCallId);
+    if (!call) {
+      call = new Call(internalCallId);
+      calls.set(internalCallId, call);
+    }
+    return call;
+  }
+
+  function push(item: StreamItem): LiveCall | undefined {
+    if (item.type === "tool-call-delta") {
+      const call = callOf(item.internalCallId);
+      if (item.content.type === "name") call.name = item.content.name;
+      else call.append(item.content.delta);
+      return call;
+    }
+    if (item.type === "tool-call") {
+      const call = callOf(item.internalCallId);
+      call.deliver(item.toolCall.function);
+      return call;
+    }
+    if (item.type === "error" && "internalCallId" in item.error) {
+      const call = callOf(item.error.internalCallId);
+      call.name ??= item.error.name;
+      call.status = "dropped";
+      return call;
+    }
+    return undefined;
+  }
+
+  return { push, calls };
+}

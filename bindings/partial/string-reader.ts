@@ -1,0 +1,94 @@
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const FIRST_PRINTABLE = 0x20;
+const UNICODE_ESCAPE_LENGTH = "\\u0000".length;
+const HEX_DIGIT = /[0-9a-fA-F]/;
+const SHORT_ESCAPES = new Map(
+  Object.entries({ '"': '"', "\\": "\\", "/": "/", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" }),
+);
+
+/** Decodes the inside of one JSON string at a time, from fragments cut anywhere. */
+export class StringReader {
+  status: "open" | "closed" | "invalid" = "closed";
+  /** All that may be shown. It is only appended to: reading a character would flatten it, at the cost of its length. */
+  text = "";
+  /** A high surrogate that waits for the unit after it. */
+  private held = "";
+  /** How many characters of an unfinished escape have arrived. */
+  private escapeLength = 0;
+  /** The value of the hex digits so far, in an unfinished `\u` escape. */
+  private escapedUnit = 0;
+
+  begin(): void {
+    this.status = "open";
+    this.text = "";
+  }
+
+  /** Reads to the end of the string or of the fragment, and returns the position after what it read. */
+  read(fragment: string, start: number): number {
+    let at = start;
+    while (at < fragment.length && this.status === "open") {
+      if (this.escapeLength > 0) this.readEscape(fragment.charAt(at++));
+      else at = this.readRun(fragment, at);
+    }
+    return at;
+  }
+
+  private readRun(fragment: string, start: number): number {
+    for (let at = start; at < fragment.length; at++) {
+      const unit = fragment.charCodeAt(at);
+      if (unit !== QUOTE && unit !== BACKSLASH && unit >= FIRST_PRINTABLE) continue;
+      if (at > start) this.append(fragment.slice(start, at));
+      if (unit === BACKSLASH) this.escapeLength = 1;
+      else if (unit === QUOTE) this.close();
+      else this.status = "invalid";
+      return at + 1;
+    }
+    this.append(fragment.slice(start));
+    return fragment.length;
+  }
+
+  private readEscape(char: string): void {
+    this.escapeLength++;
+    if (this.escapeLength > 2) {
+      this.readHexDigit(char);
+    } else if (char === "u") {
+      this.escapedUnit = 0;
+    } else {
+      this.endEscape(SHORT_ESCAPES.get(char));
+    }
+  }
+
+  private readHexDigit(char: string): void {
+    this.escapedUnit = this.escapedUnit * 16 + Number.parseInt(char, 16);
+    if (!HEX_DIGIT.test(char)) this.status = "invalid";
+    else if (this.escapeLength === UNICODE_ESCAPE_LENGTH) this.endEscape(String.fromCharCode(this.escapedUnit));
+  }
+
+  private endEscape(decoded: string | undefined): void {
+    this.escapeLength = 0;
+    if (decoded === undefined) this.status = "invalid";
+    else this.append(decoded);
+  }
+
+  private append(piece: string): void {
+    if (isHighSurrogate(piece.charCodeAt(piece.length - 1))) {
+      this.text += this.held + piece.slice(0, -1);
+      this.held = piece.slice(-1);
+    } else {
+      this.text += this.held + piece;
+      this.held = "";
+    }
+  }
+
+  /** A surrogate that never got its pair is kept, as `JSON.parse` keeps it. */
+  private close(): void {
+    this.text += this.held;
+    this.held = "";
+    this.status = "closed";
+  }
+}
+
+function isHighSurrogate(unit: number): boolean {
+  return unit >= 0xd800 && unit <= 0xdbff;
+}
