@@ -1,0 +1,24 @@
+import { NUMBERED } from "./abi";
+import { ZERO } from "./ascii";
+import { copyLoosely } from "./bytes";
+import { fragmentEnd, fragmentStart, Shape } from "./shape";
+
+function writeDecimal(to: usize, value: u32): usize {
+  let end = to + 1;
+  for (let rest = value; rest >= 10; rest /= 10) end++;
+  for (let at = end, rest = value; at > to; rest /= 10) store<u8>(--at, ZERO + (rest % 10));
+  return end;
+}
+
+/**
+ * Writes the matched fragment as another wire's delta frame, and returns the end. The fragment was validated as
+ * the content of a JSON string and stays escaped, so it can end neither its string nor its line.
+ */
+export function echoFragment(shape: Shape, to: usize, sequence: u32): usize {
+  const infix = shape.affixes + shape.prefixLength;
+  let out = copyLoosely(to, shape.affixes, shape.prefixLength);
+  out = copyLoosely(out, fragmentStart, fragmentEnd - fragmentStart);
+  out = copyLoosely(out, infix, shape.infixLength);
+  if (shape.options & NUMBERED) out = writeDecimal(out, sequence);
+  return copyLoosely(out, infix + shape.infixLength, shape.suffixLength);
+}

@@ -1,0 +1,3 @@
+export { clearRun, exposeCarry, exposeRun, feed, learn, resume } from "./feed";
+export { closePart, deriveId, latestPart, openPart, supersedePart } from "./ledger";
+export { closeStream, configure, forgetShapes, openStream } from "./stream";

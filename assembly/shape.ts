@@ -1,0 +1,115 @@
+// A shape is one frame's own bytes, framing included, with the ranges that may differ marked as holes:
+//
+//   | Shape | Hole × n, the last one END | template | prefix | infix | suffix |
+//
+// Only fragments are always scanned. Any other hole is compared like literal bytes and scanned only when it
+// turns out to differ, so a value that never changes costs nothing.
+import { REFUSES_BRACE } from "./abi";
+import { OPEN_BRACE, SPACE } from "./ascii";
+import { skipNumber, skipString, unescapeString } from "./json";
+
+// Kinds of hole. Those from FIRST_FRAGMENT on are stops: comparison halts there even if the bytes are equal.
+export const STRING: u8 = 0;
+export const NUMBER: u8 = 1;
+export const SPACES: u8 = 2;
+export const FIRST_FRAGMENT: u8 = 3;
+/** The fragment once more, which must be byte-equal to the first. */
+export const TWIN: u8 = 4;
+export const END: u8 = 5;
+
+export const HOLE_BYTES: usize = 8;
+
+/** Offsets count from the start of the template. A string's range leaves out its quotes. */
+@unmanaged
+export class Hole {
+  start: u16;
+  end: u16;
+  /** The start of the first stop at or after this hole. */
+  stop: u16;
+  kind: u8;
+  /** How many holes further on that stop is. */
+  stopDistance: u8;
+}
+
+@unmanaged
+export class Shape {
+  size: u32;
+  options: u32;
+  template: usize;
+  affixes: usize;
+  prefixLength: u32;
+  infixLength: u32;
+  suffixLength: u32;
+}
+
+/** The last matched fragment as it stands in the frame, still escaped. */
+export let fragmentStart: usize = 0;
+export let fragmentEnd: usize = 0;
+
+export function firstHole(shape: Shape): usize {
+  return changetype<usize>(shape) + offsetof<Shape>();
+}
+
+function skipTwin(start: usize): usize {
+  const length = fragmentEnd - fragmentStart;
+  // The fragment has no zero byte, so a difference shows at the end of the input at the latest.
+  for (let at: usize = 0; at < length; at += 16) {
+    const different = i8x16.bitmask(i8x16.ne(v128.load(start + at), v128.load(fragmentStart + at)));
+    if (different) return at + ctz(different) < length ? 0 : start + length;
+  }
+  return start + length;
+}
+
+/**
+ * Returns the end of the frame at `frame` if it has this shape, else 0, and unescapes its fragment to `text`.
+ * The input ends in a zero byte and a template has none, so no match runs past it.
+ */
+export function match(shape: Shape, frame: usize, text: usize): usize {
+  const template = shape.template;
+  let next = firstHole(shape);
+  let offset: usize = 0;
+  // Where the template's first byte would lie in the input, given the holes passed so far.
+  let origin = frame;
+  while (true) {
+    const stop = <usize>changetype<Hole>(next).stop;
+    do {
+      const equal = i8x16.bitmask(i8x16.eq(v128.load(template + offset), v128.load(origin + offset)));
+      if (equal !== 0xffff) {
+        offset += ctz(~equal);
+        break;
+      }
+      offset += 16;
+    } while (offset < stop);
+
+    if (offset >= stop) {
+      next += <usize>changetype<Hole>(next).stopDistance * HOLE_BYTES;
+    } else {
+      while (<usize>changetype<Hole>(next).end < offset) next += HOLE_BYTES;
+      if (offset < <usize>changetype<Hole>(next).start) return 0;
+    }
+
+    const hole = changetype<Hole>(next);
+    const kind = hole.kind;
+    let at = origin + <usize>hole.start;
+    if (kind === END) return at;
+    if (kind === FIRST_FRAGMENT) {
+      fragmentStart = at;
+      fragmentEnd = at = unescapeString(at, text);
+      // An empty fragment can mean something else: adapters fall back on other fields.
+      if (at === fragmentStart) return 0;
+      if (shape.options & REFUSES_BRACE && <i32>load<u8>(text) === OPEN_BRACE) return 0;
+    } else if (kind === STRING) {
+      at = skipString(at);
+    } else if (kind === NUMBER) {
+      at = skipNumber(at);
+    } else if (kind === TWIN) {
+      at = skipTwin(at);
+    } else {
+      while (<i32>load<u8>(at) === SPACE) at++;
+    }
+    if (!at) return 0;
+    offset = hole.end;
+    origin = at - offset;
+    next += HOLE_BYTES;
+  }
+}
