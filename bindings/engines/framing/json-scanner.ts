@@ -1,0 +1,29 @@
+import { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../../assembly/ascii.js";
+
+/** Follows the brackets of JSON that arrives in pieces, honouring strings and escapes. It validates nothing. */
+export class JsonScanner {
+  private depth = 0;
+  private inString = false;
+  private escaped = false;
+
+  /** Takes a byte or a UTF-16 unit, and returns whether it closes the outermost bracket. */
+  step(code: number): boolean {
+    if (this.inString) {
+      this.inString = this.escaped || code !== QUOTE;
+      this.escaped = !this.escaped && code === BACKSLASH;
+    } else if (code === QUOTE) {
+      this.inString = true;
+    } else if (code === OPEN_BRACE || code === OPEN_BRACKET) {
+      this.depth++;
+    } else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) {
+      return --this.depth === 0;
+    }
+    return false;
+  }
+
+  /** Whether the outermost bracket closes within `text`. */
+  closesIn(text: string): boolean {
+    for (let at = 0; at < text.length; at++) if (this.step(text.charCodeAt(at))) return true;
+    return false;
+  }
+}

@@ -1,0 +1,138 @@
+import * as abi from "../../../assembly/abi.js";
+import type { FastPath, FastPathHost, Lesson, TextFramer } from "../engine.js";
+import type { TextFraming } from "../framing/framer.js";
+import { TextReader } from "../framing/text-reader.js";
+import { decodeUtf8 } from "../framing/utf8.js";
+import type { Instance } from "./instance.js";
+import { outOfMemory } from "./ledger.js";
+import { teach } from "./lesson.js";
+import type { Lease } from "./pool.js";
+import { announceTape } from "./tape.js";
+
+/** A run is collected at this length, which bounds what an open stream holds in Wasm memory. */
+const RUN_BYTES = 4000;
+
+/** Drives the loop in `assembly/feed.ts`. */
+export class WasmFramer implements TextFramer, FastPath {
+  pending = 0;
+  private readonly instance: Instance;
+  private reader: TextReader | undefined;
+  /** By the slot of their shape. */
+  private readonly lessons: Lesson[] = [];
+  /** The lesson of the current shape. There is one whenever there is any shape. */
+  private lesson: Lesson | undefined;
+  /** The bytes matched since the last `settle`. */
+  private unsettled = 0;
+  /** Whether the host is reading a frame that the engine can still see. */
+  private teachable = false;
+
+  constructor(
+    private readonly lease: Lease,
+    private readonly framing: TextFraming,
+    private readonly host: FastPathHost,
+  ) {
+    this.instance = lease.instance;
+    const options = (framing === "lines" ? abi.FRAMED_BY_LINE : 0) | (host.keepsContent ? abi.KEEPS_CONTENT : 0);
+    this.instance.exports.configure(lease.handle, options);
+  }
+
+  get fastPath(): FastPath {
+    return this;
+  }
+
+  feed(bytes: Uint8Array): void {
+    if (bytes.length > abi.INPUT_BYTES) {
+      for (let at = 0; at < bytes.length; at += abi.INPUT_BYTES) this.feed(bytes.subarray(at, at + abi.INPUT_BYTES));
+      return;
+    }
+    const { instance, host, lease } = this;
+    instance.bytes.set(bytes, abi.INPUT);
+    this.numberEchoes();
+    let status = instance.exports.feed(lease.handle, bytes.length, host.room);
+    for (;;) {
+      const matched = instance.word(abi.MATCHED);
+      if (matched > 0 && status !== abi.NO_MEMORY) this.takeMatches(matched, this.lesson as Lesson);
+      if (status === abi.DONE) break;
+      this.attend(status);
+      this.numberEchoes();
+      status = instance.exports.resume(lease.handle, host.room);
+    }
+    this.pending = instance.word(abi.CARRY_LENGTH);
+  }
+
+  end(): boolean {
+    this.settle();
+    if (this.pending === 0) return false;
+    this.instance.exports.exposeCarry(this.lease.handle);
+    return this.textReader().readRemainder(this.spanText());
+  }
+
+  learn(lesson: Lesson): void {
+    const slot = this.teachable ? teach(this.lease, lesson) : -1;
+    if (slot < 0) return;
+    this.lessons[slot] = lesson;
+    this.lesson = lesson;
+  }
+
+  forget(): void {
+    if (!this.lesson) return;
+    this.instance.exports.forgetShapes(this.lease.handle);
+    this.lesson = undefined;
+  }
+
+  settle(): void {
+    if (this.unsettled === 0) return;
+    this.unsettled = 0;
+    const { instance, host } = this;
+    const { target, echo } = this.lesson as Lesson;
+    instance.exports.exposeRun(this.lease.handle);
+    const length = instance.word(abi.RUN_LENGTH);
+    if (length > 0) {
+      const text = decodeUtf8(instance.span(instance.word(abi.RUN_START), length));
+      host.spend(length);
+      target.store(text);
+      if (echo) host.echoSink?.echoedText(text);
+    }
+    const lateLength = instance.word(abi.LATE_LENGTH);
+    if (lateLength > 0) host.lateFrame(decodeUtf8(instance.span(instance.word(abi.LATE_START), lateLength)));
+    instance.exports.clearRun(this.lease.handle);
+  }
+
+  private numberEchoes(): void {
+    const { echoSink } = this.host;
+    if (echoSink) this.instance.words[abi.SEQUENCE] = echoSink.sequence;
+  }
+
+  private takeMatches(matched: number, lesson: Lesson): void {
+    const { instance, host } = this;
+    if (lesson.echo) host.echoSink?.echoed(instance.span(abi.ECHO, instance.word(abi.ECHO_LENGTH)), matched);
+    else if (host.events) announceTape(instance, matched, lesson.target);
+    this.unsettled += instance.word(abi.TEXT_LENGTH);
+    if (this.unsettled >= RUN_BYTES) this.settle();
+  }
+
+  /** Does what the engine stopped for. */
+  private attend(status: number): void {
+    if (status === abi.NO_MEMORY) throw outOfMemory();
+    this.settle();
+    if (status === abi.FRAME) {
+      this.teachable = true;
+      this.host.frame(this.spanText());
+      this.teachable = false;
+    } else if (status === abi.BLOCK) {
+      this.textReader().read(this.spanText());
+    } else if (status === abi.SWITCHED) {
+      this.lesson = this.lessons[this.instance.word(abi.SHAPE_SLOT)];
+    }
+  }
+
+  private spanText(): string {
+    const start = this.instance.word(abi.SPAN_START);
+    return decodeUtf8(this.instance.span(start, this.instance.word(abi.SPAN_END) - start));
+  }
+
+  private textReader(): TextReader {
+    this.reader ??= new TextReader(this.framing, this.host);
+    return this.reader;
+  }
+}

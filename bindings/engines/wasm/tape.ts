@@ -1,0 +1,46 @@
+import { TAPE, TEXT, TEXT_LENGTH } from "../../../assembly/abi.js";
+import type { FragmentTarget } from "../engine.js";
+import { decodeUtf8 } from "../framing/utf8.js";
+import type { Instance } from "./instance.js";
+
+const FIRST_END = TAPE >> 2;
+/** Up to this length, building a string from its codes beats a call to `TextDecoder`. */
+const SHORT_TEXT = 24;
+
+function shortAscii(bytes: Uint8Array, at: number, length: number): string {
+  const a = bytes[at] as number;
+  const b = bytes[at + 1] as number;
+  const c = bytes[at + 2] as number;
+  const d = bytes[at + 3] as number;
+  if (length === 1) return String.fromCharCode(a);
+  if (length === 2) return String.fromCharCode(a, b);
+  if (length === 3) return String.fromCharCode(a, b, c);
+  if (length === 4) return String.fromCharCode(a, b, c, d);
+  const e = bytes[at + 4] as number;
+  const f = bytes[at + 5] as number;
+  const g = bytes[at + 6] as number;
+  if (length === 5) return String.fromCharCode(a, b, c, d, e);
+  if (length === 6) return String.fromCharCode(a, b, c, d, e, f);
+  if (length === 7) return String.fromCharCode(a, b, c, d, e, f, g);
+  const eight = String.fromCharCode(a, b, c, d, e, f, g, bytes[at + 7] as number);
+  return length === 8 ? eight : eight + shortAscii(bytes, at + 8, length - 8);
+}
+
+/** Announces the fragments just matched, from one decoding of their text. */
+export function announceTape(instance: Instance, matched: number, target: FragmentTarget): void {
+  const length = instance.word(TEXT_LENGTH);
+  const isAscii = length === instance.word(FIRST_END + matched - 1);
+  const text =
+    isAscii && length <= SHORT_TEXT
+      ? shortAscii(instance.bytes, TEXT, length)
+      : decodeUtf8(instance.span(TEXT, length));
+  if (matched === 1) {
+    target.announce(text);
+    return;
+  }
+  for (let index = 0, start = 0; index < matched; index++) {
+    const end = instance.word(FIRST_END + index);
+    target.announce(text.slice(start, end));
+    start = end;
+  }
+}
