@@ -1,0 +1,164 @@
+import { Message } from "../accumulator/message.js";
+import type { OpenEngine } from "../engines/engine.js";
+import { encodeUtf8, endsInHighSurrogate } from "../engines/framing/utf8.js";
+import type { Completion } from "../types/completion.js";
+import type { StreamItem } from "../types/items.js";
+import { isObject } from "../types/json.js";
+import type { DecodeOptions, EngineName } from "../types/options.js";
+import { messageOf } from "../types/stream-error.js";
+import { providerError, reportsError } from "../wires/provider-error.js";
+import { WIRE_NAMES } from "../wires/registry.js";
+import { Body } from "./body.js";
+import { FrameReader } from "./frame-reader.js";
+import { HttpErrorBody } from "./http-error.js";
+import type { Relay } from "./relay.js";
+
+export interface DecoderOptions extends DecodeOptions {
+  /** `false` builds the message only, and returns no items. */
+  events?: boolean;
+}
+
+/** Synchronous. Once the stream has ended, in any way, further input is ignored. */
+export interface Decoder extends Disposable {
+  readonly engine: EngineName;
+  /** Chunks may be cut at any byte. */
+  push(chunk: Uint8Array | string): StreamItem[];
+  /** One parsed event, such as a vendor SDK's chunk, or its JSON text, such as a WebSocket message. */
+  pushEvent(event: unknown): StreamItem[];
+  /** The body has ended. */
+  end(): StreamItem[];
+  cancel(): void;
+  /** A snapshot, at any time. */
+  completion(): Completion;
+}
+
+function checkOptions({ wire, choice }: DecodeOptions): void {
+  if (wire !== undefined && !WIRE_NAMES.includes(wire)) {
+    throw new TypeError(`wire must be one of ${WIRE_NAMES.join(", ")}, got ${JSON.stringify(wire)}`);
+  }
+  if (choice !== undefined && !(Number.isInteger(choice) && choice >= 0)) {
+    throw new RangeError(`choice must be a whole number from 0, got ${choice}`);
+  }
+}
+
+export class StreamDecoder implements Decoder {
+  readonly message: Message;
+  private readonly reader: FrameReader;
+  private readonly body: Body;
+  private readonly httpError: HttpErrorBody | undefined;
+  /** A high surrogate that ended the last string chunk. */
+  private heldUnit = "";
+
+  constructor(openEngine: OpenEngine, options: DecoderOptions, relay?: Relay) {
+    checkOptions(options);
+    const toRelay =
+      relay &&
+      ((item: StreamItem): void => {
+        this.reader.relayed = item;
+        relay.write(item);
+      });
+    this.message = new Message(openEngine, options, toRelay);
+    this.reader = new FrameReader(this.message, options, relay);
+    this.body = new Body(this.message, this.reader);
+    const { response } = options;
+    this.httpError =
+      response && (response.status < 200 || response.status > 299) ? new HttpErrorBody(response) : undefined;
+  }
+
+  get engine(): EngineName {
+    return this.message.engine.name;
+  }
+
+  push(chunk: Uint8Array | string): StreamItem[] {
+    const bytes = chunk instanceof Uint8Array ? chunk : this.toBytes(chunk);
+    const { message, httpError } = this;
+    if (message.ended) return [];
+    try {
+      if (!httpError) {
+        this.body.feed(bytes);
+      } else {
+        httpError.feed(bytes);
+        if (httpError.isFull) message.fail(httpError.toError());
+      }
+    } catch (thrown) {
+      this.recover(thrown);
+    }
+    return message.drain();
+  }
+
+  pushEvent(event: unknown): StreamItem[] {
+    return this.attempt(() => {
+      const { reader, httpError } = this;
+      reader.fastPath?.settle();
+      if (httpError) httpError.feed(encodeUtf8(typeof event === "string" ? event : JSON.stringify(event)));
+      else if (isObject(event)) reader.read(event, "");
+      else reader.frame(typeof event === "string" ? event : String(JSON.stringify(event)));
+    });
+  }
+
+  end(): StreamItem[] {
+    return this.attempt(() => (this.httpError ? this.message.fail(this.httpError.toError()) : this.body.end()));
+  }
+
+  /** The source threw instead of ending. Vendor SDKs report a provider's error that way. */
+  breakOff(thrown: unknown): StreamItem[] {
+    return this.attempt(() => {
+      const { reader, httpError } = this;
+      const stated = isObject(thrown) && isObject(thrown.error) ? thrown.error : undefined;
+      const cause = thrown instanceof Error && thrown.cause instanceof Error ? ` (${thrown.cause.message})` : "";
+      if (httpError) reader.fail(httpError.toError());
+      else if (stated) reader.fail(providerError(reportsError(stated) ? stated : { error: stated }, messageOf(thrown)));
+      else reader.fail({ fatal: true, code: "transport", message: `The source failed: ${messageOf(thrown)}${cause}` });
+    });
+  }
+
+  cancel(): void {
+    if (this.message.ended) return;
+    this.handOver();
+    this.message.cancel();
+  }
+
+  completion(): Completion {
+    if (!this.message.ended) this.reader.fastPath?.settle();
+    return this.message.snapshot();
+  }
+
+  [Symbol.dispose](): void {
+    this.cancel();
+  }
+
+  private attempt(work: () => void): StreamItem[] {
+    try {
+      if (!this.message.ended) work();
+    } catch (thrown) {
+      this.recover(thrown);
+    }
+    return this.message.drain();
+  }
+
+  private recover(thrown: unknown): void {
+    if (!this.message.ended) this.handOver();
+    this.message.recover(thrown);
+  }
+
+  private handOver(): void {
+    this.message.out.liftLimits();
+    try {
+      this.reader.flush();
+    } catch (thrown) {
+      // The stream is ending for another cause, which is the one to report.
+      this.message.engine.inspect(thrown);
+    }
+  }
+
+  private toBytes(chunk: unknown): Uint8Array {
+    // A Uint8Array from another realm, as test runners and `vm` make them.
+    if (ArrayBuffer.isView(chunk)) return new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength);
+    if (typeof chunk !== "string")
+      throw new TypeError("push takes a Uint8Array or a string; parsed events go to pushEvent");
+    const text = this.heldUnit + chunk;
+    const cut = text.length - (endsInHighSurrogate(text) ? 1 : 0);
+    this.heldUnit = text.slice(cut);
+    return encodeUtf8(text.slice(0, cut));
+  }
+}

@@ -1,0 +1,88 @@
+import type { OpenEngine } from "../engines/engine.js";
+import type { StreamItem } from "../types/items.js";
+import type { DecodeOptions, Source } from "../types/options.js";
+import { type DecoderOptions, StreamDecoder } from "./decoder.js";
+import { type Chunks, isResponse, openChunks } from "./source.js";
+
+export interface StreamOptions extends DecodeOptions {
+  /** Aborting cancels the stream and its source. */
+  signal?: AbortSignal;
+}
+
+/** Joins a source to a decoder, and lets go of the source however the stream ends. */
+export class Pump {
+  decoder: StreamDecoder;
+  private readonly chunks: Chunks;
+  private readonly options: DecoderOptions & StreamOptions;
+  private readonly onAbort: () => void;
+  private started = false;
+
+  constructor(
+    private readonly openEngine: OpenEngine,
+    source: Source,
+    options: DecoderOptions & StreamOptions,
+  ) {
+    this.options = isResponse(source) ? { ...options, response: source } : options;
+    this.decoder = new StreamDecoder(openEngine, this.options);
+    try {
+      this.chunks = openChunks(source);
+    } catch (mistake) {
+      this.decoder.cancel();
+      throw mistake;
+    }
+    const { signal } = options;
+    this.onAbort = () => this.cancel(signal?.reason);
+    if (signal?.aborted) this.onAbort();
+    else signal?.addEventListener("abort", this.onAbort);
+  }
+
+  get ended(): boolean {
+    return this.decoder.message.ended;
+  }
+
+  /** Reads until there are items to return or the stream has ended. */
+  async advance(): Promise<StreamItem[]> {
+    while (!this.ended) {
+      let read: Awaited<ReturnType<Chunks["next"]>>;
+      try {
+        read = await this.chunks.next();
+      } catch (thrown) {
+        this.detach();
+        return this.decoder.breakOff(thrown);
+      }
+      if (this.ended) break;
+      const items = read.done ? this.decoder.end() : this.take(read.value);
+      if (this.ended) {
+        this.detach();
+        if (read.done) return items;
+        if (this.decoder.message.status === "complete") this.chunks.dismiss();
+        else this.chunks.cancel();
+      }
+      if (items.length > 0) return items;
+    }
+    return [];
+  }
+
+  cancel(reason?: unknown): void {
+    if (this.ended) return;
+    this.decoder.cancel();
+    this.detach();
+    this.chunks.cancel(reason);
+  }
+
+  private take(chunk: unknown): StreamItem[] {
+    const isFirst = !this.started;
+    this.started = true;
+    if (ArrayBuffer.isView(chunk) || typeof chunk === "string") return this.decoder.push(chunk as Uint8Array | string);
+    if (isFirst && !this.options.engine) {
+      // Wasm has nothing to offer once another parser has done the work.
+      this.decoder.cancel();
+      this.decoder = new StreamDecoder(this.openEngine, { ...this.options, engine: "ts" });
+    }
+    return this.decoder.pushEvent(chunk);
+  }
+
+  private detach(): void {
+    this.options.signal?.removeEventListener("abort", this.onAbort);
+  }
+}

@@ -1,0 +1,40 @@
+import { describe, expect, test } from "vitest";
+import { syntheticBody, syntheticChunks } from "../support/bodies.js";
+import { countFastFrames, decode } from "../support/decode.js";
+import { SAMPLE_TURN, TEXT_WIRES, WIRES } from "../support/synthetic.js";
+
+const ofType = (parts, type) => parts.filter((part) => part.type === type);
+
+describe.each(WIRES)("the sample turn on %s", (wire) => {
+  const { items, completion } = decode(syntheticBody(wire));
+
+  test("is detected and completes with its usage", () => {
+    expect(completion).toMatchObject({ status: "complete", wire, provider: wire, errors: [], unknown: [] });
+    expect(completion.final).toMatchObject({
+      finishReason: "tool-calls",
+      usage: { inputTokens: 21, outputTokens: 34, totalTokens: 55 },
+    });
+    expect(items.at(-1)).toStrictEqual({ type: "final", final: completion.final });
+  });
+
+  test("has its parts in order", () => {
+    const [reasoning, text, ...calls] = completion.choice;
+    expect(reasoning.content[0].text).toBe("Two cities, so two calls.");
+    expect(text.text).toBe('Checking Zürich and "東京" now 🌦.\n');
+    expect(calls.map((call) => [call.id, call.function.name, call.function.arguments])).toStrictEqual([
+      ["call_a", "weather", { city: "Zürich" }],
+      ["call_b", "weather", { city: "東京", days: 3 }],
+    ]);
+  });
+
+  test("emits each delta unmerged", () => {
+    expect(ofType(items, "text").map((item) => item.text)).toStrictEqual(SAMPLE_TURN.text);
+    expect(ofType(items, "reasoning-delta").map((item) => item.reasoning)).toStrictEqual(SAMPLE_TURN.reasoning);
+  });
+});
+
+test.each(TEXT_WIRES.filter((wire) => wire !== "gemini"))("long runs of deltas on %s skip JSON.parse", (wire) => {
+  const words = Array.from({ length: 100 }, (_, index) => `wörd\t${index} `);
+  const turn = { reasoning: words, text: words };
+  expect(countFastFrames(syntheticChunks(wire, turn))).toBeGreaterThanOrEqual(196);
+});
