@@ -1,0 +1,86 @@
+import type { Completion } from "../types/completion.js";
+import { compact } from "../types/json.js";
+import type { Turn } from "../types/turn.js";
+import type { ModelInput, ModelMessage } from "./frame.js";
+
+export type Input = ModelInput | { type: "speech"; text: string };
+type AssistantTurn = Extract<Turn, { role: "assistant" }>;
+
+/** No wire has a role for events, so they are user turns under a label. */
+function eventTurn(message: ModelMessage): Turn {
+  const label =
+    message.type === "event"
+      ? `${message.source}/${message.kind}`
+      : `${message.name}/${message.isError ? "tool-error" : "tool-result"} ${message.toolCallId}`;
+  return { role: "user", text: `[${label}] ${message.content}` };
+}
+
+/** A stage's history, and whether the model should speak next. Turns are replaced, never changed: callers hold them. */
+export class Conversation {
+  private readonly turns: Turn[];
+  /** Unanswered calls of the last assistant turn. Once the model is asked again, that turn takes no more results. */
+  private readonly outstanding = new Set<string>();
+  /** The kinds of input, and any interrupt, since the model was last asked. */
+  private readonly seen = new Set<Input["type"] | "interrupt">();
+
+  constructor(history: Turn[]) {
+    this.turns = [...history];
+    const last = history.at(-1);
+    if (last?.role === "assistant") this.expectResults(last);
+  }
+
+  get history(): Turn[] {
+    return [...this.turns];
+  }
+
+  get wantsReply(): boolean {
+    const { seen } = this;
+    // Someone who has barged in does not wait for a slow tool.
+    if (seen.has("speech") && seen.has("interrupt")) return true;
+    return this.outstanding.size === 0 && (seen.has("speech") || seen.has("respond"));
+  }
+
+  add(input: Input): void {
+    this.seen.add(input.type);
+    if (input.type === "speech") this.turns.push({ role: "user", text: input.text });
+    else this.addMessage(input.message);
+  }
+
+  noteInterrupt(): void {
+    this.seen.add("interrupt");
+  }
+
+  beginReply(): void {
+    this.seen.clear();
+    this.outstanding.clear();
+  }
+
+  addReply(completion: Completion): void {
+    const turn: AssistantTurn = { role: "assistant", completion };
+    this.turns.push(turn);
+    this.expectResults(turn);
+  }
+
+  /** With no `replacement` the turn is removed, so it must have no calls. */
+  replaceReply(completion: Completion, replacement: Completion | undefined): void {
+    const index = this.turns.findLastIndex((turn) => turn.role === "assistant" && turn.completion === completion);
+    if (replacement) this.turns[index] = { ...(this.turns[index] as AssistantTurn), completion: replacement };
+    else this.turns.splice(index, 1);
+  }
+
+  private addMessage(message: ModelMessage): void {
+    if (message.type === "event" || !this.outstanding.delete(message.toolCallId)) {
+      this.turns.push(eventTurn(message));
+      return;
+    }
+    const { toolCallId, content, isError } = message;
+    const index = this.turns.findLastIndex((turn) => turn.role === "assistant");
+    const turn = this.turns[index] as AssistantTurn;
+    this.turns[index] = { ...turn, results: [...(turn.results ?? []), compact({ toolCallId, content, isError })] };
+  }
+
+  private expectResults({ completion, results = [] }: AssistantTurn): void {
+    for (const part of completion.choice) if (part.type === "tool-call") this.outstanding.add(part.id);
+    for (const result of results) this.outstanding.delete(result.toolCallId);
+  }
+}
