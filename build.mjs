@@ -28,6 +28,7 @@ await build({
   chunkNames: "shared-[hash]",
   bundle: true,
   splitting: true,
+  minifySyntax: true,
   format: "esm",
   target: "es2022",
   plugins: [embedded],

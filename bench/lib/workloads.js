@@ -28,9 +28,8 @@ export function syntheticTurn(kind, deltas, seed = 1) {
 }
 
 export function syntheticStream(wire, kind, deltas, seed = 1) {
-  const texts = syntheticFrames(wire, syntheticTurn(kind, deltas, seed), seed);
-  const encoder = new TextEncoder();
-  return { wire, frames: texts.map((text) => encoder.encode(text)), bytes: encoder.encode(texts.join("")) };
+  const bytes = new TextEncoder().encode(syntheticFrames(wire, syntheticTurn(kind, deltas, seed), seed).join(""));
+  return { wire, bytes, frames: cutFrames(wire, bytes) };
 }
 
 function cutFrames(wire, bytes) {
@@ -39,7 +38,7 @@ function cutFrames(wire, bytes) {
     .toString("latin1")
     .matchAll(wire === "ollama" ? /\n|$/g : /\r?\n\r?\n|$/g);
   const cuts = [0, ...new Set(Array.from(ends, (end) => end.index + end[0].length))];
-  return cuts.slice(1).map((end, index) => bytes.slice(cuts[index], end));
+  return cuts.slice(1).map((end, index) => bytes.subarray(cuts[index], end));
 }
 
 export function recordedStreams(folder) {
@@ -69,7 +68,7 @@ export function longStreams(wire, folder) {
 }
 
 export function largeChunks({ bytes }, size = LARGE_CHUNK_BYTES) {
-  return Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => bytes.slice(at * size, (at + 1) * size));
+  return Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
 }
 
 export const countFrames = (streams) => streams.reduce((sum, { frames }) => sum + frames.length, 0);

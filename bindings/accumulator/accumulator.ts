@@ -111,6 +111,7 @@ export class RawAccumulator implements Accumulator {
 
   constructor(openEngine: OpenEngine, options: AccumulatorOptions) {
     this.message = new Message(openEngine, options);
+    this.message.readsCallersObjects = true;
   }
 
   get engine(): EngineName {

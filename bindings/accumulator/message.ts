@@ -42,6 +42,8 @@ export class Message {
   messageId = "";
   responseId = "";
   requestId = "";
+  /** Whether events come as objects that the caller still holds, and could change. */
+  readsCallersObjects = false;
 
   private readonly provider: string | undefined;
   private readonly keepUnknown: boolean;
@@ -101,7 +103,7 @@ export class Message {
       messageId: this.messageId || undefined,
       responseId: this.responseId || undefined,
       providerRequestId: this.requestId || undefined,
-      raw: copyJson(raw),
+      raw: this.readsCallersObjects ? copyJson(raw) : raw,
     });
     this.status = "complete";
     if (this.out.events) this.out.emit({ type: "final", final: copyJson(this.final) });

@@ -89,6 +89,7 @@ export class StreamDecoder implements Decoder {
   pushEvent(event: unknown): StreamItem[] {
     return this.attempt(() => {
       const { reader, httpError } = this;
+      this.message.readsCallersObjects = true;
       reader.fastPath?.settle();
       if (httpError) httpError.feed(encodeUtf8(typeof event === "string" ? event : JSON.stringify(event)));
       else if (isObject(event)) reader.read(event, "");

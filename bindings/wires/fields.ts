@@ -26,7 +26,7 @@ export function count(field: Field): number {
 
 export function isGiven(field: Field): field is JsonValue {
   if (typeof field !== "object") return field !== undefined && field !== "";
-  return field !== null && Object.keys(field).length > 0;
+  return field !== null && (Array.isArray(field) ? field : Object.keys(field)).length > 0;
 }
 
 /** Those of the named members that are given. */
@@ -34,7 +34,9 @@ export function pick(source: JsonObject, ...names: string[]): JsonObject | undef
   let picked: JsonObject | undefined;
   for (const name of names) {
     const value = source[name];
-    if (isGiven(value)) picked = { ...picked, [name]: value };
+    if (!isGiven(value)) continue;
+    picked ??= {};
+    picked[name] = value;
   }
   return picked;
 }

@@ -11,6 +11,7 @@ import { announceTape } from "./tape.js";
 
 /** A run is collected at this length, which bounds what an open stream holds in Wasm memory. */
 const RUN_BYTES = 4000;
+const STALE = -1;
 
 /** Drives the loop in `assembly/feed.ts`. */
 export class WasmFramer implements TextFramer, FastPath {
@@ -23,6 +24,8 @@ export class WasmFramer implements TextFramer, FastPath {
   private lesson: Lesson | undefined;
   /** The bytes matched since the last `settle`. */
   private unsettled = 0;
+  /** The host's room, which only changes after a `settle`. */
+  private budget = STALE;
   /** Whether the host is reading a frame that the engine can still see. */
   private teachable = false;
 
@@ -42,21 +45,15 @@ export class WasmFramer implements TextFramer, FastPath {
 
   feed(bytes: Uint8Array): void {
     if (bytes.length > abi.INPUT_BYTES) {
-      for (let at = 0; at < bytes.length; at += abi.INPUT_BYTES) this.feed(bytes.subarray(at, at + abi.INPUT_BYTES));
+      this.feedInPieces(bytes);
       return;
     }
-    const { instance, host, lease } = this;
+    const { instance } = this;
     instance.bytes.set(bytes, abi.INPUT);
-    this.numberEchoes();
-    let status = instance.exports.feed(lease.handle, bytes.length, host.room);
-    for (;;) {
-      const matched = instance.word(abi.MATCHED);
-      if (matched > 0 && status !== abi.NO_MEMORY) this.takeMatches(matched, this.lesson as Lesson);
-      if (status === abi.DONE) break;
-      this.attend(status);
-      this.numberEchoes();
-      status = instance.exports.resume(lease.handle, host.room);
-    }
+    const status = instance.exports.feed(this.lease.handle, bytes.length, this.prepare());
+    // All else is kept out of this method, so that the JIT inlines the path of a chunk of plain deltas.
+    if (status !== abi.DONE) this.attendUntilDone(status);
+    this.takeMatches();
     this.pending = instance.word(abi.CARRY_LENGTH);
   }
 
@@ -81,6 +78,7 @@ export class WasmFramer implements TextFramer, FastPath {
   }
 
   settle(): void {
+    this.budget = STALE;
     if (this.unsettled === 0) return;
     this.unsettled = 0;
     const { instance, host } = this;
@@ -98,13 +96,32 @@ export class WasmFramer implements TextFramer, FastPath {
     instance.exports.clearRun(this.lease.handle);
   }
 
-  private numberEchoes(): void {
-    const { echoSink } = this.host;
-    if (echoSink) this.instance.words[abi.SEQUENCE] = echoSink.sequence;
+  private feedInPieces(bytes: Uint8Array): void {
+    for (let at = 0; at < bytes.length; at += abi.INPUT_BYTES) this.feed(bytes.subarray(at, at + abi.INPUT_BYTES));
   }
 
-  private takeMatches(matched: number, lesson: Lesson): void {
+  /** Tells the engine the next echo's number, and returns its budget. */
+  private prepare(): number {
+    const { host } = this;
+    if (host.echoSink) this.instance.words[abi.SEQUENCE] = host.echoSink.sequence;
+    if (this.budget === STALE) this.budget = host.room;
+    return this.budget;
+  }
+
+  private attendUntilDone(first: number): void {
+    for (let status = first; status !== abi.DONE; ) {
+      if (status === abi.NO_MEMORY) throw outOfMemory();
+      this.takeMatches();
+      this.attend(status);
+      status = this.instance.exports.resume(this.lease.handle, this.prepare());
+    }
+  }
+
+  private takeMatches(): void {
     const { instance, host } = this;
+    const matched = instance.word(abi.MATCHED);
+    if (matched === 0) return;
+    const lesson = this.lesson as Lesson;
     if (lesson.echo) host.echoSink?.echoed(instance.span(abi.ECHO, instance.word(abi.ECHO_LENGTH)), matched);
     else if (host.events) announceTape(instance, matched, lesson.target);
     this.unsettled += instance.word(abi.TEXT_LENGTH);
@@ -113,7 +130,6 @@ export class WasmFramer implements TextFramer, FastPath {
 
   /** Does what the engine stopped for. */
   private attend(status: number): void {
-    if (status === abi.NO_MEMORY) throw outOfMemory();
     this.settle();
     if (status === abi.FRAME) {
       this.teachable = true;

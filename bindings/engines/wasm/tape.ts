@@ -5,7 +5,7 @@ import type { Instance } from "./instance.js";
 
 const FIRST_END = TAPE >> 2;
 /** Up to this length, building a string from its codes beats a call to `TextDecoder`. */
-const SHORT_TEXT = 24;
+const SHORT_TEXT = 40;
 
 function shortAscii(bytes: Uint8Array, at: number, length: number): string {
   const a = bytes[at] as number;
