@@ -1,9 +1,9 @@
 // What both sides of the Wasm boundary must agree on. This file is also compiled as TypeScript.
 //
-//   | null | RESULT | FREE_LISTS | PATHS | HOLES | AFFIXES | headroom | INPUT | TEXT | TAPE | ECHO | heap … |
+//   | null | RESULT | FREE_LISTS | PATHS | HOLES | AFFIXES | headroom | INPUT | TEXT | TAPE | ECHO | LIFTED | heap … |
 //
 // All that precedes the heap is scratch: every stream shares it, and it holds only from one `feed` until the
-// next. Whatever a stream keeps between chunks is on the heap.
+// next, LIFTED aside. Whatever a stream keeps between chunks is on the heap.
 
 /** SIMD loads and stores may overrun the data they handle by this much. */
 export const SLACK = 32;
@@ -29,7 +29,11 @@ export const TAPE = TEXT + HEADROOM + INPUT_BYTES + SLACK;
 export const ECHO = TAPE + (HEADROOM + INPUT_BYTES) / 2;
 /** Matching pauses past this much output, which leaves room for the largest frame. */
 export const ECHO_PAUSE_BYTES = 32768;
-export const HEAP = ECHO + ECHO_PAUSE_BYTES + HEADROOM + INPUT_BYTES + MAX_AFFIX_BYTES + 2 * SLACK;
+/** The long strings of one stream's latest large frames. */
+export const LIFTED = ECHO + ECHO_PAUSE_BYTES + HEADROOM + INPUT_BYTES + MAX_AFFIX_BYTES + 2 * SLACK;
+/** Its skeleton must fit in TEXT. */
+export const MAX_LIFTED_FRAME = HEADROOM + INPUT_BYTES;
+export const HEAP = LIFTED + 2 * MAX_LIFTED_FRAME;
 
 // The words of RESULT, as indexes into memory seen as 32-bit words.
 export const MATCHED = RESULT >> 2;
@@ -43,8 +47,10 @@ export const RUN_START = MATCHED + 7;
 export const RUN_LENGTH = MATCHED + 8;
 export const LATE_START = MATCHED + 9;
 export const LATE_LENGTH = MATCHED + 10;
+export const SKELETON_LENGTH = MATCHED + 11;
+export const LIFTED_END = MATCHED + 12;
 /** Written by the host: the number that the next echoed frame carries. */
-export const SEQUENCE = MATCHED + 11;
+export const SEQUENCE = MATCHED + 13;
 
 // Why `feed` or `resume` returned.
 export const DONE = 0;

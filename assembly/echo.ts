@@ -1,14 +1,6 @@
 import { NUMBERED } from "./abi";
-import { ZERO } from "./ascii";
-import { copyLoosely } from "./bytes";
+import { copyLoosely, writeDecimal } from "./bytes";
 import { fragmentEnd, fragmentStart, Shape } from "./shape";
-
-function writeDecimal(to: usize, value: u32): usize {
-  let end = to + 1;
-  for (let rest = value; rest >= 10; rest /= 10) end++;
-  for (let at = end, rest = value; at > to; rest /= 10) store<u8>(--at, ZERO + (rest % 10));
-  return end;
-}
 
 /**
  * Writes the matched fragment as another wire's delta frame, and returns the end. The fragment was validated as

@@ -2,6 +2,7 @@
 // its own for NDJSON, the blank line's for SSE. The LF of a last CRLF is skipped before the next frame.
 import { BLOCK, DONE, FRAME } from "./abi";
 import { COLON, CR, LF, SPACE } from "./ascii";
+import { findEither } from "./bytes";
 
 // Field names as little-endian words.
 const DATA_FIELD: u64 = 0x3a61746164;
@@ -16,25 +17,13 @@ export function isLineBreak(byte: i32): bool {
   return byte === LF || byte === CR;
 }
 
-/** The first LF or `other` at or after `start`, or `end`. */
-function findBreak(start: usize, end: usize, other: i32): usize {
-  const feeds = i8x16.splat(<i8>LF);
-  const others = i8x16.splat(<i8>other);
-  for (let at = start; at < end; at += 16) {
-    const block = v128.load(at);
-    const breaks = i8x16.bitmask(v128.or(i8x16.eq(block, feeds), i8x16.eq(block, others)));
-    if (breaks) return min(at + ctz(breaks), end);
-  }
-  return end;
-}
-
 /** Returns 0 if the frame does not end before `end`. */
 export function findFrameEnd(start: usize, end: usize, byLine: bool): usize {
   if (byLine) {
-    const feed = findBreak(start, end, LF);
+    const feed = findEither(start, end, LF, LF);
     return feed < end ? feed + 1 : 0;
   }
-  for (let at = findBreak(start, end, CR); at + 1 < end; at = findBreak(at + 1, end, CR)) {
+  for (let at = findEither(start, end, LF, CR); at + 1 < end; at = findEither(at + 1, end, LF, CR)) {
     const next = <i32>load<u8>(at, 1);
     if (next === CR || (next === LF && <i32>load<u8>(at) === LF)) return at + 2;
   }
@@ -57,7 +46,7 @@ export function readEvent(start: usize, end: usize, byLine: bool): i32 {
   let status = DONE;
   let line = start;
   while (line < end) {
-    const lineEnd = findBreak(line, end, CR);
+    const lineEnd = findEither(line, end, LF, CR);
     if (status === DONE && startsWith(line, DATA_FIELD, 5)) {
       status = found(FRAME, line + (<i32>load<u8>(line, 5) === SPACE ? 6 : 5), lineEnd);
     } else if (

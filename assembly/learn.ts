@@ -13,7 +13,7 @@ import {
   QUOTE,
   SPACE,
 } from "./ascii";
-import { copyLoosely } from "./bytes";
+import { areEqual, copyLoosely, findEither } from "./bytes";
 import { allocate } from "./heap";
 import { skipNumber, skipString } from "./json";
 import { END, FIRST_FRAGMENT, firstHole, HOLE_BYTES, Hole, NUMBER, Shape, SPACES, STRING, TWIN } from "./shape";
@@ -46,7 +46,7 @@ function addFragment(start: usize, end: usize): bool {
   if (holeCount === MAX_HOLES) return false;
   if (fragmentStart) {
     addHole(TWIN, start, end);
-    return end - start === fragmentLength && memory.compare(start, fragmentStart, fragmentLength) === 0;
+    return end - start === fragmentLength && areEqual(start, fragmentStart, fragmentLength);
   }
   addHole(FIRST_FRAGMENT, start, end);
   fragmentStart = start;
@@ -138,18 +138,10 @@ function linkStops(): void {
   }
 }
 
-function hasZeroByte(start: usize, end: usize): bool {
-  for (let at = start; at < end; at += 16) {
-    const zeros = i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(0)));
-    if (zeros) return at + ctz(zeros) < end;
-  }
-  return false;
-}
-
 /** `json` is where the frame's JSON object begins. The roles of its paths are in PATHS. */
 export function deriveShape(frame: usize, json: usize, end: usize, pathCount: u32, affixBytes: u32): Shape | null {
   const length = end - frame;
-  if (length > MAX_TEMPLATE_BYTES || hasZeroByte(frame, end)) return null;
+  if (length > MAX_TEMPLATE_BYTES || findEither(frame, end, 0, 0) < end) return null;
   origin = frame;
   pathsEnd = PATHS + pathCount * 8;
   holeCount = 0;

@@ -6,6 +6,7 @@
 // turns out to differ, so a value that never changes costs nothing.
 import { REFUSES_BRACE } from "./abi";
 import { OPEN_BRACE, SPACE } from "./ascii";
+import { areEqual } from "./bytes";
 import { skipNumber, skipString, unescapeString } from "./json";
 
 // Kinds of hole. Those from FIRST_FRAGMENT on are stops: comparison halts there even if the bytes are equal.
@@ -53,11 +54,7 @@ export function firstHole(shape: Shape): usize {
 function skipTwin(start: usize): usize {
   const length = fragmentEnd - fragmentStart;
   // The fragment has no zero byte, so a difference shows at the end of the input at the latest.
-  for (let at: usize = 0; at < length; at += 16) {
-    const different = i8x16.bitmask(i8x16.ne(v128.load(start + at), v128.load(fragmentStart + at)));
-    if (different) return at + ctz(different) < length ? 0 : start + length;
-  }
-  return start + length;
+  return areEqual(start, fragmentStart, length) ? start + length : 0;
 }
 
 /**

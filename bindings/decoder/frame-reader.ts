@@ -27,6 +27,7 @@ export class FrameReader implements FastPathHost {
   readonly events: boolean;
   readonly keepsContent: boolean;
   fastPath: FastPath | undefined;
+  recognized = false;
   /** Whether frames are objects that stand outside SSE and outside an array. */
   bare = false;
   /** Set while reading an unterminated last frame, which counts only if it parses. */
@@ -37,8 +38,6 @@ export class FrameReader implements FastPathHost {
   relayed: StreamItem | undefined;
 
   private adapter: WireAdapter | undefined;
-  /** Whether a frame has shown which wire this is. */
-  private recognized = false;
   private foreign = 0;
   private firstForeign = "";
   private strayLines: StrayLines | undefined;

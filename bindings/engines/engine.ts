@@ -1,3 +1,4 @@
+import type { JsonObject } from "../types/json.js";
 import type { EngineName } from "../types/options.js";
 import type { OptionalId, ProviderCallId } from "../types/provider-call-id.js";
 import type { Framer, FrameSink, TextFraming } from "./framing/framer.js";
@@ -68,6 +69,10 @@ export interface FastPathHost extends FrameSink {
   readonly echoSink: EchoSink | undefined;
   /** The content bytes that the stream may still gain. */
   readonly room: number;
+  /** Whether a frame has shown which wire this is. */
+  readonly recognized: boolean;
+  /** Takes a frame that is already parsed. `source` has its structure and its numbers. */
+  read(frame: JsonObject, source: string): void;
   spend(bytes: number): void;
   lateFrame(text: string): void;
 }

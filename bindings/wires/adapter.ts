@@ -5,7 +5,7 @@ import type { JsonObject } from "../types/json.js";
 /** Translates one stream's frames into calls on its message. It never accumulates content. */
 export interface WireAdapter {
   /**
-   * `source` is the frame's text, or `""` for an event that came already parsed.
+   * `source` is the frame's text, exact in all but its long strings, or `""` for an event that came already parsed.
    *
    * Returning paths is a promise about the fast path: this frame changed nothing in the adapter that repeating it
    * would change again, anything it appended came from one of `fragment`, and beyond `reads` it depended on no

@@ -133,13 +133,23 @@ export class WasmFramer implements TextFramer, FastPath {
     this.settle();
     if (status === abi.FRAME) {
       this.teachable = true;
-      this.host.frame(this.spanText());
+      this.readFrame();
       this.teachable = false;
     } else if (status === abi.BLOCK) {
       this.textReader().read(this.spanText());
     } else if (status === abi.SWITCHED) {
       this.lesson = this.lessons[this.instance.word(abi.SHAPE_SLOT)];
     }
+  }
+
+  private readFrame(): void {
+    const { instance, host } = this;
+    const start = instance.word(abi.SPAN_START);
+    const length = instance.word(abi.SPAN_END) - start;
+    // Until the wire is known, an error may quote the frame's own text.
+    const lifted = host.recognized && instance.lifted.parse(this.lease.handle, start, length);
+    if (lifted) host.read(...lifted);
+    else host.frame(this.spanText());
   }
 
   private spanText(): string {

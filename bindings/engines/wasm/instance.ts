@@ -1,3 +1,5 @@
+import { LiftedStrings } from "./lifted.js";
+
 /** The exports of `assembly/index.ts`. `stream` is the handle that `openStream` returned. */
 export interface Exports {
   memory: WebAssembly.Memory;
@@ -7,6 +9,7 @@ export interface Exports {
   feed(stream: number, length: number, budget: number): number;
   resume(stream: number, budget: number): number;
   learn(stream: number, pathCount: number, options: number, prefix: number, infix: number, suffix: number): number;
+  lift(start: number, end: number, top: number): number;
   forgetShapes(stream: number): void;
   exposeRun(stream: number): void;
   clearRun(stream: number): void;
@@ -24,6 +27,7 @@ const RETIREMENT_BYTES = 64 * 2 ** 20;
 /** One Wasm instance, which serves many streams. */
 export class Instance {
   readonly exports: Exports;
+  readonly lifted = new LiftedStrings(this);
   buffer!: ArrayBuffer;
   bytes!: Uint8Array;
   words!: Int32Array;

@@ -1,0 +1,65 @@
+import * as abi from "../../../assembly/abi.js";
+import { isObject, type JsonObject, type JsonValue, parseJson } from "../../types/json.js";
+import { decodeUtf8 } from "../framing/utf8.js";
+import type { Instance } from "./instance.js";
+
+const LARGE_FRAME = 512;
+
+/** The host's half of `assembly/lift.ts`. The strings are one stream's, until another stream has a large frame. */
+export class LiftedStrings {
+  private owner = 0;
+  private top = abi.LIFTED;
+  private readonly byMarker = new Map<string, string>();
+
+  constructor(private readonly instance: Instance) {}
+
+  /** The frame as `JSON.parse` would give it, with its skeleton's text, or `undefined` if this is no way to get it. */
+  parse(stream: number, start: number, length: number): [frame: JsonObject, skeleton: string] | undefined {
+    if (length < LARGE_FRAME || length > abi.MAX_LIFTED_FRAME) return undefined;
+    const { instance } = this;
+    // An entry's header and padding are small beside its string, so twice the frame is ample room.
+    if (stream !== this.owner || this.top + 2 * length > abi.HEAP) this.release(this.owner);
+    this.owner = stream;
+    const count = instance.exports.lift(start, start + length, this.top);
+    if (count === 0) return undefined;
+    this.top = instance.word(abi.LIFTED_END);
+    const skeleton = decodeUtf8(instance.span(abi.TEXT, instance.word(abi.SKELETON_LENGTH)));
+    const frame = parseJson(skeleton);
+    if (!isObject(frame)) return undefined;
+    this.restore(frame, count);
+    return [frame, skeleton];
+  }
+
+  release(stream: number): void {
+    if (stream !== this.owner || this.top === abi.LIFTED) return;
+    this.top = abi.LIFTED;
+    this.byMarker.clear();
+  }
+
+  private restore(frame: JsonObject, count: number): void {
+    // No recursion, since the frame's depth has not been checked.
+    const containers: JsonValue[] = [frame];
+    for (let left = count, at = 0; left > 0 && at < containers.length; at++) {
+      const container = containers[at] as JsonObject;
+      for (const key of Object.keys(container)) {
+        const member = container[key];
+        if (typeof member === "object" && member !== null) {
+          containers.push(member);
+        } else if (typeof member === "string" && member.charCodeAt(0) === 0) {
+          container[key] = this.stringAt(member);
+          left--;
+        }
+      }
+    }
+  }
+
+  private stringAt(marker: string): string {
+    let text = this.byMarker.get(marker);
+    if (text === undefined) {
+      const entry = Number(marker.slice(1));
+      text = decodeUtf8(this.instance.span(entry + 4, this.instance.word(entry >> 2)));
+      this.byMarker.set(marker, text);
+    }
+    return text;
+  }
+}
