@@ -18,3 +18,12 @@ export type AssistantContent =
   | { type: "text"; text: string; additionalParams?: JsonObject }
   | ({ type: "reasoning" } & Reasoning)
   | ({ type: "tool-call" } & ToolCall);
+
+export function readableText({ content }: Reasoning): string {
+  return content.map((piece) => ("text" in piece ? piece.text : "")).join("");
+}
+
+/** Whether it has a signature or opaque data, which only its issuer can check. */
+export function isSealed({ content }: Reasoning): boolean {
+  return content.some((piece) => "data" in piece || "signature" in piece);
+}

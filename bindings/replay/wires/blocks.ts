@@ -1,0 +1,46 @@
+// Rules that the wires with content blocks share: Anthropic, Bedrock and Gemini Interactions.
+
+import { isSealed } from "../../types/content.js";
+import type { JsonObject, JsonValue } from "../../types/json.js";
+import { object } from "../../wires/fields.js";
+import type { AssistantTurn } from "../assistant-turn.js";
+
+export function dropUnsignedReasoning(turn: AssistantTurn): void {
+  turn.drop("has no signature", (part) => part.type === "reasoning" && !isSealed(part));
+}
+
+export function dropBlankText(turn: AssistantTurn): void {
+  turn.drop("is blank", (part) => part.type === "text" && part.text.trim() === "");
+}
+
+/** A turn may not end in thinking. With calls in it, though, all of its thinking is required. */
+export function dropTrailingReasoning(turn: AssistantTurn): void {
+  if (turn.ofType("tool-call").length > 0) return;
+  const lastOutput = turn.parts.findLastIndex((part) => part.type !== "reasoning");
+  turn.drop("leads to nothing", (_, index) => index > lastOutput);
+}
+
+/** `family` reduces a model's name to what its signatures are bound to. */
+export function dropOtherModelsReasoning(turn: AssistantTurn, family: (model: string) => string): void {
+  const { model } = turn.completion;
+  if (!model || family(model) === family(turn.context.model)) return;
+  turn.drop(`is bound to ${model}`, (part) => part.type === "reasoning");
+}
+
+/** Drops the calls that the server ran, among the first `count` parts, that no block of the turn refers to. */
+export function dropUnansweredServerCalls(
+  turn: AssistantTurn,
+  count: number,
+  idOf: (kind: string, block: JsonObject) => JsonValue | undefined,
+  referenceOf: (kind: string, block: JsonObject) => JsonValue | undefined,
+): void {
+  const referred = new Set(
+    turn.parts.map((part) =>
+      part.type === "item" ? referenceOf(part.kind, object(part.value)) : object(part.additionalParams?.caller).tool_id,
+    ),
+  );
+  turn.drop("was cut off from its result", (part, index) => {
+    const id = part.type === "item" && index < count ? idOf(part.kind, object(part.value)) : undefined;
+    return id !== undefined && !referred.has(id);
+  });
+}

@@ -1,0 +1,57 @@
+// Responses ties a reasoning item to the items after it: it needs the next one, and they need it if sent with ids.
+import { object } from "../../wires/fields.js";
+import type { AssistantTurn } from "../assistant-turn.js";
+import type { Item, Part, Thought } from "../parts.js";
+
+const CLIENT_CALL = /^(custom_tool|computer|local_shell|shell|apply_patch|tool_search)_call$/;
+
+/** Shell and tool-search calls may be hosted, and then the turn holds their output too. */
+export function isUnansweredClientCall(item: Item, turn: AssistantTurn): boolean {
+  const { call_id } = object(item.value);
+  if (!CLIENT_CALL.test(item.kind) || typeof call_id !== "string") return false;
+  return !turn.ofType("item").some(({ kind, value }) => kind.endsWith("_output") && object(value).call_id === call_id);
+}
+
+function canSendItem(item: Item, turn: AssistantTurn): boolean {
+  if (item.value === undefined) return false;
+  // Only a custom tool's output is plain text, for which an error can stand in.
+  if (item.kind === "custom_tool_call" || turn.awaitsResults || !isUnansweredClientCall(item, turn)) return true;
+  return turn.givenAnswer(object(item.value).call_id) !== undefined;
+}
+
+/** Without its encrypted content, reasoning is only a reference to what the server has stored. */
+function isResolvable({ id, content }: Thought, turn: AssistantTurn): boolean {
+  if (!id) return false;
+  if (content.some((piece) => piece.type === "encrypted")) return true;
+  const { final } = turn.completion;
+  return final !== undefined && (turn.context.host === "xai" || object(final.raw).store !== false);
+}
+
+/** Drops what cannot be sent, and returns the parts that must go without their item ids. */
+export function applyPairingRules(turn: AssistantTurn): Set<Part> {
+  const unsendable = new Set<Part>();
+  let follows = false;
+  for (const part of turn.parts.toReversed()) {
+    if (part.type === "reasoning") follows &&= isResolvable(part, turn);
+    else follows = part.type !== "item" || canSendItem(part, turn);
+    if (!follows) unsendable.add(part);
+  }
+
+  const unpaired = new Set<Part>();
+  let orphaned = false;
+  for (const part of turn.parts) {
+    if (part.type === "reasoning") orphaned = unsendable.has(part);
+    else if (orphaned) unpaired.add(part);
+  }
+  const isLost = (part: Part): boolean => unsendable.has(part);
+  turn.dropUnkeptItems();
+  turn.drop("awaits a result that was not given", (part) => part.type === "item" && isLost(part));
+  turn.drop("lacks its encrypted content, or the item that followed it", isLost);
+  // A hosted call cannot be sent without its id. Compaction stands alone, and a client's call pairs by `call_id`.
+  const standsAlone = (item: Item): boolean => item.kind === "compaction" || isUnansweredClientCall(item, turn);
+  turn.drop(
+    "needs the reasoning before it",
+    (part) => part.type === "item" && unpaired.has(part) && !standsAlone(part),
+  );
+  return unpaired;
+}

@@ -1,0 +1,118 @@
+import { compact, isObject } from "../../types/json.js";
+import { list, object, string } from "../../wires/fields.js";
+import type { AssistantTurn } from "../assistant-turn.js";
+import type { Call, Item, Part, Text, Thought } from "../parts.js";
+import { verbatim, type Writer } from "../writer.js";
+import { applyPairingRules, isUnansweredClientCall } from "./openai-responses-pairing.js";
+
+type Phase = "commentary" | "final_answer";
+type Content = { type: "output_text"; text: string; annotations: [] } | { type: "refusal"; refusal: string };
+
+export type ResponsesItem =
+  | { role: "user"; content: string }
+  | { role: "assistant"; content: string; phase?: Phase }
+  | { type: "message"; role: "assistant"; id: string; status: "completed"; phase?: Phase; content: Content[] }
+  | {
+      type: "reasoning";
+      id: string;
+      summary: { type: "summary_text"; text: string }[];
+      content?: { type: "reasoning_text"; text: string }[];
+      encrypted_content?: string;
+    }
+  | { type: "function_call"; id?: string; call_id: string; name: string; arguments: string; namespace?: string }
+  | { type: "function_call_output"; call_id: string; output: string };
+
+const CALL_ID = /^.{1,64}$/s;
+
+function reasoningItem({ id = "", content, additionalParams }: Thought): ResponsesItem {
+  const texts = content.flatMap((piece) => (piece.type === "text" ? piece.text : []));
+  return compact({
+    type: "reasoning",
+    id,
+    summary: content.flatMap((piece) => (piece.type === "summary" ? { type: "summary_text", text: piece.text } : [])),
+    content: texts.length > 0 ? texts.map((text) => ({ type: "reasoning_text", text })) : undefined,
+    encrypted_content: content.flatMap((piece) => (piece.type === "encrypted" ? piece.data : []))[0],
+    ...additionalParams,
+  });
+}
+
+class TurnItems {
+  readonly items: ResponsesItem[] = [];
+  readonly outputs: ResponsesItem[] = [];
+  /** A message can have several parts, and another item can open between them. */
+  private readonly messages = new Map<string, Content[]>();
+
+  constructor(
+    private readonly turn: AssistantTurn,
+    private readonly unpaired: Set<Part>,
+  ) {}
+
+  add(part: Part): void {
+    if (part.type === "reasoning") this.items.push(reasoningItem(part));
+    else if (part.type === "text") this.addText(part);
+    else if (part.type === "tool-call") this.addCall(part);
+    else this.addItem(part);
+  }
+
+  private itemId(part: Part, id: string | undefined, fits = true): string | undefined {
+    if (!id || (fits && !this.unpaired.has(part))) return id || undefined;
+    const why = fits ? "needs the reasoning that came before it" : 'does not start with "fc"';
+    this.turn.context.note("dropped", "id", `The item id ${id} ${why}`);
+    return undefined;
+  }
+
+  private addText(part: Text): void {
+    const { text, additionalParams: params = {} } = part;
+    const id = this.itemId(part, string(params.itemId));
+    const phase = verbatim<Phase | undefined>(params.phase);
+    if (!id) {
+      if (params.annotations) this.turn.context.note("dropped", "metadata", "Annotations need their message's id");
+      if (text) this.items.push(compact({ role: "assistant", content: text, phase }));
+      return;
+    }
+    let content = this.messages.get(id);
+    if (!content) {
+      content = [];
+      this.messages.set(id, content);
+      this.items.push(compact({ type: "message", role: "assistant", id, status: "completed", phase, content }));
+    }
+    const annotations = verbatim<[]>([...list(params.annotations)]);
+    content.push(params.refusal ? { type: "refusal", refusal: text } : { type: "output_text", text, annotations });
+  }
+
+  private addCall(call: Call): void {
+    const { turn } = this;
+    const { provider, function: called, additionalParams } = call;
+    const call_id = turn.requiredId(call, CALL_ID);
+    const id = this.itemId(call, provider?.itemId, provider?.itemId?.startsWith("fc"));
+    const { name, argumentsJson } = called;
+    this.items.push(
+      compact({ type: "function_call", id, call_id, name, arguments: argumentsJson, ...additionalParams }),
+    );
+    const answer = turn.answer(call.id);
+    if (answer) this.outputs.push({ type: "function_call_output", call_id, output: turn.flaglessText(answer) });
+  }
+
+  private addItem(item: Item): void {
+    const { turn } = this;
+    const { created_by: _, ...value } = object(item.value);
+    if (item.kind !== "compaction" && !this.itemId(item, string(value.id))) delete value.id;
+    this.items.push(verbatim(value));
+    const call_id = string(value.call_id);
+    const answer = isUnansweredClientCall(item, turn) && turn.answer(call_id);
+    if (!answer) return;
+    const type = item.kind === "tool_search_call" ? "tool_search_output" : `${item.kind}_output`;
+    // The outputs of built-in tools have members of their own, which only the caller can supply.
+    const hasMembers = item.kind !== "custom_tool_call" && isObject(answer.value);
+    const members = hasMembers ? object(answer.value) : { output: turn.flaglessText(answer) };
+    this.outputs.push(verbatim({ ...members, type, call_id }));
+  }
+}
+
+function assistant(turn: AssistantTurn): ResponsesItem[] {
+  const written = new TurnItems(turn, applyPairingRules(turn));
+  for (const part of turn.parts) written.add(part);
+  return [...written.items, ...written.outputs];
+}
+
+export const openaiResponses: Writer<ResponsesItem> = { user: (content) => ({ role: "user", content }), assistant };
