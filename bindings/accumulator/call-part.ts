@@ -40,8 +40,8 @@ export class CallPart extends Fragments implements Entry {
   damaged = false;
   /** Present from its delivery until it is retracted. */
   delivered: ToolCall | undefined;
+  params: JsonObject | undefined;
   private signature = "";
-  private params: JsonObject | undefined;
   private restated = "";
 
   /** `ordinal` counts the calls that began before this one. */
@@ -71,12 +71,13 @@ export class CallPart extends Fragments implements Entry {
 
   /** The first name and ids stay, however late they come. */
   update({ name, callId, toolId, signature, additionalParams }: CallFields): void {
+    // Ids come first, since a relay looks them up when it is given the name.
+    if (callId && !this.callId) this.callId = this.keep(callId);
+    if (toolId && !this.toolId) this.toolId = this.keep(toolId);
     if (name && !this.name) {
       this.name = this.keep(name);
       this.out.emit({ type: "tool-call-delta", internalCallId: this.correlator, content: { type: "name", name } });
     }
-    if (callId && !this.callId) this.callId = this.keep(callId);
-    if (toolId && !this.toolId) this.toolId = this.keep(toolId);
     if (signature && !this.signature) this.signature = this.keep(signature);
     this.params = withParams(this.out, this.params, additionalParams);
   }

@@ -17,8 +17,8 @@ export type WholeCall = CallFields & { argumentsJson?: string };
 
 export class ToolCalls {
   private readonly routes: Routes<CallPart>;
-  /** Calls neither delivered nor failed, in the order they began. */
-  private readonly unsettled = new Set<CallPart>();
+  /** Calls neither delivered nor failed, by correlator, in the order they began. */
+  private readonly unsettled = new Map<string, CallPart>();
   /** Undecided calls, each with the number of calls that had begun when it closed. */
   private readonly waiting = new Map<CallPart, number>();
   private readonly ids = new Set<string>();
@@ -35,6 +35,11 @@ export class ToolCalls {
 
   get anyDelivered(): boolean {
     return this.delivered.length > 0;
+  }
+
+  /** What the wire has said so far of a call that is not yet delivered. */
+  peek(correlator: string): Pick<CallPart, "callId" | "toolId" | "params"> | undefined {
+    return this.unsettled.get(correlator);
   }
 
   /** Begins a call unless one is open under the key. */
@@ -76,18 +81,18 @@ export class ToolCalls {
   /** Ends the open call as unusable, whatever its arguments look like. */
   reject(key: StreamKey, code: "incomplete-tool-call" | "malformed-tool-call"): void {
     const call = this.routes.close(key);
-    if (call && this.unsettled.delete(call)) call.fail(code);
+    if (call && this.unsettled.delete(call.correlator)) call.fail(code);
   }
 
   /** The finish reason has come: it settles the undecided calls and ends the open ones. */
   settleAll(ending: Exclude<CallEnding, "undecided">): void {
     this.closeRoutes();
-    for (const call of this.unsettled) this.close(call, ending);
+    for (const call of this.unsettled.values()) this.close(call, ending);
   }
 
   /** The stream broke off. No open call is known to be whole: an id, a signature or its real arguments may be due. */
   abandonAll(): void {
-    for (const call of this.unsettled) call.fail("incomplete-tool-call");
+    for (const call of this.unsettled.values()) call.fail("incomplete-tool-call");
     this.unsettled.clear();
     this.waiting.clear();
   }
@@ -102,17 +107,17 @@ export class ToolCalls {
   /** A fragment may have been lost, so no open call's fragments can be trusted. */
   damageOpen(): void {
     for (const call of this.undamaged.splice(0)) {
-      if (this.unsettled.has(call) && !this.waiting.has(call)) call.damaged = true;
+      if (this.unsettled.has(call.correlator) && !this.waiting.has(call)) call.damaged = true;
     }
   }
 
   private closeRoutes(): void {
-    for (const { key } of this.unsettled) if (key !== undefined) this.routes.close(key);
+    for (const { key } of this.unsettled.values()) if (key !== undefined) this.routes.close(key);
   }
 
   private create(key?: StreamKey): CallPart {
     const call = new CallPart(this.out, key, this.begun++);
-    this.unsettled.add(call);
+    this.unsettled.set(call.correlator, call);
     this.undamaged.push(call);
     return call;
   }
@@ -124,7 +129,7 @@ export class ToolCalls {
     if (!this.out.keepsContent) {
       // Arguments are not kept, so they cannot be judged. The call still decides the finish reason.
       if (ending !== "incomplete") this.delivered.push(call);
-      this.unsettled.delete(call);
+      this.unsettled.delete(call.correlator);
       return;
     }
     const whole =
@@ -138,7 +143,7 @@ export class ToolCalls {
     } else {
       call.fail(ending === "finished" ? "malformed-tool-call" : "incomplete-tool-call");
     }
-    this.unsettled.delete(call);
+    this.unsettled.delete(call.correlator);
     this.waiting.delete(call);
   }
 

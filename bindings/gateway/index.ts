@@ -1,0 +1,2 @@
+export { type GatewayStream, tap, transcode } from "./streams.js";
+export { createTranscoder, type TranscodeOptions, type Transcoder } from "./transcoder.js";
