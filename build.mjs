@@ -1,36 +1,46 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 import { build } from "esbuild";
 
 const WASM = "build/engine.wasm";
-const FEATURES = ["replay", "frames", "partial", "gateway"].filter((name) => existsSync(`bindings/${name}/index.ts`));
+const LIBRARY = {
+  index: "bindings/index.ts",
+  ts: "bindings/ts.ts",
+  replay: "bindings/replay/index.ts",
+  frames: "bindings/frames/index.ts",
+  partial: "bindings/partial/index.ts",
+  gateway: "bindings/gateway/index.ts",
+};
+
+/** `resolution` says what the import of `deltafold:wasm` becomes. */
+function bundle(outdir, entryPoints, resolution) {
+  const setup = (plugin) => {
+    plugin.onResolve({ filter: /^deltafold:wasm$/ }, () => resolution);
+    plugin.onLoad({ filter: /./, namespace: "wasm" }, () => ({ contents: readFileSync(WASM), loader: "base64" }));
+  };
+  return build({
+    entryPoints,
+    outdir,
+    chunkNames: "shared-[hash]",
+    bundle: true,
+    splitting: true,
+    minify: true,
+    sourcemap: true,
+    format: "esm",
+    target: "es2022",
+    external: ["node:*"],
+    plugins: [{ name: "wasm", setup }],
+  });
+}
 
 const { error } = await asc.main([], { stdout: process.stdout, stderr: process.stderr });
 if (error) throw error;
 
-const embedded = {
-  name: "wasm",
-  setup(plugin) {
-    plugin.onResolve({ filter: /^deltafold:wasm$/ }, () => ({ path: "engine.wasm", namespace: "wasm" }));
-    plugin.onLoad({ filter: /./, namespace: "wasm" }, () => ({ contents: readFileSync(WASM), loader: "base64" }));
-  },
-};
-
 rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: {
-    index: "bindings/index.ts",
-    ts: "bindings/ts.ts",
-    ...Object.fromEntries(FEATURES.map((name) => [name, `bindings/${name}/index.ts`])),
-  },
-  outdir: "dist",
-  chunkNames: "shared-[hash]",
-  bundle: true,
-  splitting: true,
-  minifySyntax: true,
-  format: "esm",
-  target: "es2022",
-  plugins: [embedded],
-});
-execFileSync("node_modules/.bin/tsc", ["--noCheck"], { stdio: "inherit" });
+await bundle("dist", { ...LIBRARY, cli: "bindings/cli/main.ts" }, { path: "engine.wasm", namespace: "wasm" });
+// workerd may not compile bytes, but it can import them as a module.
+await bundle("dist/workerd", LIBRARY, { path: "./engine.wasm", external: true });
+copyFileSync(WASM, "dist/workerd/engine.wasm");
+
+const license = readFileSync("node_modules/eventsource-parser/LICENSE", "utf8");
+writeFileSync("dist/NOTICE", `This build includes eventsource-parser, under the following license.\n\n${license}`);
