@@ -8,7 +8,7 @@ export const NINE_ALPHANUMERICS = /^[A-Za-z0-9]{9}$/;
 function derive(seed: string): string {
   let id = "";
   for (let place = 0; place < DERIVED_LENGTH; place++) {
-    let hash = place + 1;
+    let hash = Math.imul(place + 1, 0x85ebca6b);
     for (let at = 0; at < seed.length; at++) {
       hash = Math.imul(hash ^ seed.charCodeAt(at), 0x9e3779b1);
       hash ^= hash >>> 15;

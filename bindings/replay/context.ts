@@ -7,6 +7,11 @@ export interface ReplayChange {
   message: string;
 }
 
+/** Mistral's chat templates make the same demands wherever its models run. */
+export function namesMistral(provider = "", model = ""): boolean {
+  return /(mi[sx]|magis|minis|codes|devs|pix)tral/i.test(`${provider} ${model}`);
+}
+
 /** Where one turn is going, and the record of what that costs it. */
 export class TurnContext {
   /** The target's label in lower-case letters and digits, so that `llama.cpp` and `LlamaCpp` are one. */
@@ -21,9 +26,8 @@ export class TurnContext {
     this.host = (provider ?? "").toLowerCase().replace(/[^a-z0-9]/g, "");
   }
 
-  /** Mistral's chat templates make the same demands wherever its models run. */
   get isMistral(): boolean {
-    return this.host.startsWith("mistral") || /(mi[sx]|magis|minis|codes|devs|pix)tral/i.test(this.model);
+    return namesMistral(this.host, this.model);
   }
 
   note(kind: ReplayChange["kind"], what: ReplayChange["what"], message: string): void {

@@ -2,10 +2,13 @@
 import { expect, test } from "vitest";
 import { createStage } from "../../bindings/frames/index.js";
 import { createDecoder } from "../../bindings/index.js";
+import { replay } from "../../bindings/replay/index.js";
 import { concat, syntheticBody, syntheticChunks } from "../support/bodies.js";
 import { seeded } from "../support/random.js";
+import { idle } from "../support/sources.js";
 import { WIRES } from "../support/synthetic.js";
-import { custom, event, idle, result, user } from "./support.js";
+import { validate } from "../support/validators.js";
+import { custom, event, result, user } from "./support.js";
 
 const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
 const PIECES = ["Well", " ", "😀", ", é", "\n"];
@@ -28,6 +31,7 @@ function scenarioOf(wire, seed) {
   while (frames.length > 0) chunks.push(concat(frames.splice(0, 1 + random(8))));
   return {
     wire,
+    otherWire: WIRES[seed % WIRES.length],
     chunks,
     fails,
     readerPause: [0, 1, 9][random(3)],
@@ -127,6 +131,11 @@ function expectLaws(scenario, run) {
   const said = run.history.filter((turn) => turn.role === "user").map((turn) => turn.text);
   expect(said).toEqual(["Hi", "[door/bell] before", "[door/bell] after", "Go on"]);
   expect(run.history.flatMap((turn) => turn.results ?? []).map(({ toolCallId }) => toolCallId)).toEqual(run.answered);
+
+  // Every request that the stage made, and the next one, is valid at home and abroad.
+  for (const wire of [scenario.wire, scenario.otherWire]) {
+    for (const turns of [...run.requests, run.history]) validate(replay(turns, { wire }).messages, { wire });
+  }
 
   // The text is what was heard.
   const text = textOf(recorded);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { createLane, DataFrame, ModelFrame } from "../../bindings/frames/index.js";
-import { agent, call, collect, custom, event, finished, hasSettled, started, toolCall, user } from "./support.js";
+import { collect } from "../support/sources.js";
+import { agent, call, custom, event, finished, hasSettled, started, toolCall, user } from "./support.js";
 
 test("only inputs and calls survive a flush", () => {
   const survivors = [event("context", "a"), event("respond", "b"), call("c")];

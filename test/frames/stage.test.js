@@ -2,7 +2,8 @@ import { describe, expect, test, vi } from "vitest";
 import { createStage } from "../../bindings/frames/index.js";
 import { fold, IncompleteStreamError } from "../../bindings/index.js";
 import { concat, syntheticBody, syntheticChunks } from "../support/bodies.js";
-import { agent, call, collect, custom, event, finished, idle, result, started, user } from "./support.js";
+import { collect, idle } from "../support/sources.js";
+import { agent, call, custom, event, finished, result, started, user } from "./support.js";
 
 const calling = (...ids) => ids.map((id) => ({ id, name: "lookup", fragments: [`{"q":"${id}"}`] }));
 const saying = (...text) => syntheticBody("anthropic", { text });

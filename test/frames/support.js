@@ -1,4 +1,5 @@
 import { DataFrame } from "../../bindings/frames/index.js";
+import { idle } from "../support/sources.js";
 
 export const started = DataFrame.fromModel({ type: "generation-started" });
 export const finished = DataFrame.fromModel({ type: "generation-finished" });
@@ -22,14 +23,6 @@ export const toolCall = (id) => ({
   function: { name: "lookup", arguments: { q: id }, argumentsJson: `{"q":"${id}"}` },
 });
 export const call = (id) => DataFrame.fromModel({ type: "tool-call", toolCall: toolCall(id) });
-
-/** Resolves when every promise that can settle has settled. */
-export const idle = () => new Promise((resolve) => setImmediate(resolve));
-
-export async function collect(iterable, into = []) {
-  for await (const value of iterable) into.push(value);
-  return into;
-}
 
 export function hasSettled(promise) {
   return Promise.race([promise.then(() => true), idle().then(() => false)]);

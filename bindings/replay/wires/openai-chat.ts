@@ -1,9 +1,9 @@
-import { readableText } from "../../types/content.js";
+import { isSealed, readableText } from "../../types/content.js";
 import { compact, type JsonObject } from "../../types/json.js";
 import { reasoningDetails } from "../../wires/openai-chat/reasoning-details.js";
 import type { AssistantTurn } from "../assistant-turn.js";
 import { NINE_ALPHANUMERICS } from "../call-ids.js";
-import type { TurnContext } from "../context.js";
+import { namesMistral, type TurnContext } from "../context.js";
 import type { Thought } from "../parts.js";
 import { verbatim, type Writer } from "../writer.js";
 import { type FunctionCall, functionCalls, type ToolMessage } from "./function-calls.js";
@@ -24,27 +24,29 @@ export type ChatMessage = { role: "user"; content: string } | AssistantMessage |
 /** Where plain reasoning goes back. Other hosts ignore it or, like Groq, answer 400. */
 const REASONING_FIELDS = new Map<string, "reasoning" | "reasoning_content">([
   ["deepseek", "reasoning_content"],
+  ["doubleword", "reasoning_content"],
   ["llamacpp", "reasoning_content"],
   ["openrouter", "reasoning"],
   ["vllm", "reasoning"],
 ]);
 const GEMINI_HOST = /^(gemini|google|vertex)/;
-/** OpenAI's older limit, which some compatibles keep. A host's own ids fit it whatever they are. */
+/** OpenAI's older limit, which some compatibles keep. */
 const FOREIGN_ID = /^.{1,40}$/s;
 const ANY_ID = /./s;
 const BRIDGE = "OK.";
 
 /** Whether the part came in `reasoning_details`, which shows that its host takes that field. */
-function isDetailed({ id, content, additionalParams }: Thought): boolean {
-  return Boolean(id || additionalParams) || content.some((piece) => piece.type !== "text" || piece.signature);
+function isDetailed(part: Thought, { host }: TurnContext): boolean {
+  const prefersPlain = REASONING_FIELDS.get(host) === "reasoning_content";
+  return isSealed(part) || (Boolean(part.id || part.additionalParams) && !prefersPlain);
 }
 
 function addReasoning(message: AssistantMessage, turn: AssistantTurn): void {
   const { context } = turn;
   const thoughts = turn.ofType("reasoning");
-  const details = thoughts.filter(isDetailed).flatMap(reasoningDetails);
+  const details = thoughts.filter((part) => isDetailed(part, context)).flatMap(reasoningDetails);
   if (details.length > 0) message.reasoning_details = details;
-  const plain = thoughts.flatMap((part) => (isDetailed(part) ? [] : readableText(part))).join("");
+  const plain = thoughts.flatMap((part) => (isDetailed(part, context) ? [] : readableText(part))).join("");
   const isDeepSeek = context.host === "deepseek";
   const field = isDeepSeek && /\br1\b/i.test(context.model) ? undefined : REASONING_FIELDS.get(context.host);
   if (field && (plain || isDeepSeek)) {
@@ -58,6 +60,12 @@ function addReasoning(message: AssistantMessage, turn: AssistantTurn): void {
   }
 }
 
+/** A host's own ids fit it, whatever they are. */
+function idRule({ home, context, completion }: AssistantTurn): RegExp {
+  if (!context.isMistral) return home ? ANY_ID : FOREIGN_ID;
+  return home && namesMistral(completion.provider, completion.model) ? ANY_ID : NINE_ALPHANUMERICS;
+}
+
 function assistant(turn: AssistantTurn): ChatMessage[] {
   const { context, home } = turn;
   turn.drop("has no place in a Chat message", (part) => part.type === "item");
@@ -68,7 +76,7 @@ function assistant(turn: AssistantTurn): ChatMessage[] {
       .flatMap((part) => ((part.additionalParams?.refusal === true) === refusal ? part.text : []))
       .join("");
   const [text, refusal] = [words(false), words(true)];
-  const { calls, results } = functionCalls(turn, context.isMistral ? NINE_ALPHANUMERICS : home ? ANY_ID : FOREIGN_ID);
+  const { calls, results } = functionCalls(turn, idRule(turn));
   if (!text && !refusal && calls.length === 0) {
     turn.drop("leads to nothing", (part) => part.type === "reasoning");
     return [];

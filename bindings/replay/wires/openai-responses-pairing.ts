@@ -19,12 +19,15 @@ function canSendItem(item: Item, turn: AssistantTurn): boolean {
   return turn.givenAnswer(object(item.value).call_id) !== undefined;
 }
 
-/** Without its encrypted content, reasoning is only a reference to what the server has stored. */
+/** Without its content, encrypted or raw, reasoning is only a reference to what the server has stored. */
 function isResolvable({ id, content }: Thought, turn: AssistantTurn): boolean {
   if (!id) return false;
   if (content.some((piece) => piece.type === "encrypted")) return true;
   const { final } = turn.completion;
-  return final !== undefined && (turn.context.host === "xai" || object(final.raw).store !== false);
+  if (!final) return false;
+  return (
+    content.some((piece) => piece.type === "text") || turn.context.host === "xai" || object(final.raw).store !== false
+  );
 }
 
 /** Drops what cannot be sent, and returns the parts that must go without their item ids. */
