@@ -1,0 +1,25 @@
+import { bodyOf } from "../support/bodies.js";
+import { decode } from "../support/decode.js";
+
+/** A function from a wire's events to their completion, on which both engines and several chunkings agree. */
+export const folding =
+  (wire, options) =>
+  (...events) =>
+    decode(bodyOf(wire, events.flat()), { keepUnknown: true, ...options }).completion;
+
+export const callsOf = ({ choice }) =>
+  choice.flatMap((part) =>
+    part.type === "tool-call" ? [[part.provider?.callId, part.function.name, part.function.argumentsJson]] : [],
+  );
+export const codesOf = ({ errors }) => errors.map((error) => error.code);
+export const text = (words, additionalParams) => ({
+  type: "text",
+  text: words,
+  ...(additionalParams && { additionalParams }),
+});
+export const thought = (words, signature) => ({
+  type: "reasoning",
+  content: [{ type: "text", text: words, ...(signature && { signature }) }],
+});
+/** Input, output, total, cached, written and reasoning tokens. */
+export const tokensOf = ({ usage }) => Object.values(usage);
