@@ -1,0 +1,86 @@
+// `decode` holds the Wasm engine to the TS engine. Each case first teaches a shape, then sends a frame much like it.
+import { expect, test, vi } from "vitest";
+import { framesOf, syntheticBody } from "../support/bodies.js";
+import { countFastFrames, decode, decodeChunks } from "../support/decode.js";
+import { callPiece, callStart, chatBody, chunk, finish, says } from "../support/events.js";
+
+const raw = (json) => `{"choices":[{"index":0,"delta":{"content":"${json}"},"finish_reason":null}]}`;
+const taught = ["a", "b"].map(says);
+const outcome = (...events) => {
+  const { choice, errors } = decode(chatBody(...events, finish())).completion;
+  return [...choice.map((part) => part.text ?? part.content[0].text), ...errors.map((error) => error.code)].join("|");
+};
+
+test.each([
+  [String.raw`\n\"\\\/\u00e9\ud83d\ude00`, 'ab\n"\\/é😀'],
+  ["\ufeffé東😀", "ab\ufeffé東😀"],
+  [String.raw`\ud83d`, "ab\ufffd"],
+  [String.raw`\x`, "ab|malformed-frame"],
+  ["\t", "ab|malformed-frame"],
+  ['x","content":"y', "aby"],
+  ['x","refusal":"y', "abx|y"],
+])("the fragment %j means what JSON.parse says", (json, expected) => {
+  expect(outcome(taught, raw(json))).toBe(expected);
+});
+
+test("invalid UTF-8 is repaired as TextDecoder does", () => {
+  const body = Buffer.from(chatBody(taught, says("???")));
+  body.set([0xed, 0xa0, 0x80], body.indexOf("???"));
+  expect(decode(body).completion.choice[0].text).toBe("ab\ufffd\ufffd\ufffd");
+});
+
+test("twins that differ are not taken for one", () => {
+  const twice = (reasoning, text) => chunk({ reasoning, reasoning_details: [{ text }] });
+  expect(outcome(twice("a", "a"), twice("b", "b"), twice("c", "d"))).toBe("abd");
+});
+
+test("a value that was empty may come to mean something", () => {
+  const withError = (error) => chunk({ content: "a" }, null, { error });
+  expect(outcome(withError(""), withError(""), withError("No"))).toBe("aa|provider");
+});
+
+test("an ignored value must still be JSON", () => {
+  const numbered = (number) => `{"n":${number},${raw("a").slice(1)}`;
+  expect(outcome(["1", "-2.5e3", "01", "1."].map(numbered))).toBe("aa|malformed-frame|malformed-frame");
+});
+
+test.each([
+  [
+    "values of the host's own",
+    (at) => chunk({ content: `w${at}` }, null, { token_id: at * 977, trace: { id: `t${at}` } }),
+  ],
+  ["a fragment carried twice", (at) => chunk({ reasoning: `w${at}`, reasoning_details: [{ text: `w${at}` }] })],
+  ["two interleaved calls", (at) => (at < 2 ? callStart(at, `c${at}`) : callPiece(at % 2, `w${at}`))],
+])("frames with %s take the fast path", (_, event) => {
+  const frames = framesOf(
+    "openai-chat",
+    Array.from({ length: 100 }, (_, at) => event(at)),
+  );
+  expect(countFastFrames(frames)).toBeGreaterThanOrEqual(95);
+});
+
+test("a long text that Responses restates never reaches JSON.parse", () => {
+  const text = Array(400).fill('ü"\n');
+  const body = syntheticBody("openai-responses", { text });
+  const parse = vi.spyOn(JSON, "parse");
+  const { completion } = decodeChunks([body], { engine: "wasm" });
+  const longest = Math.max(...parse.mock.calls.map(([json]) => json.length));
+  parse.mockRestore();
+  expect(completion.choice[0].text).toBe(text.join(""));
+  expect(longest).toBeLessThan(500);
+});
+
+test("a string that looks like the marker of a lifted one is left alone", () => {
+  const annotations = ["x".repeat(600), "\u00000"];
+  expect(decode(chatBody(taught, chunk({ annotations }))).completion.choice[0].additionalParams).toStrictEqual({
+    annotations,
+  });
+});
+
+test.each([16_000, 17_000, 66_000, 83_000, 200_000])(
+  "a frame of %d bytes crosses the engine's buffers whole",
+  (length) => {
+    const long = "é".repeat(length / 2);
+    expect(outcome(taught, says(long), says("c"), says(long))).toBe(`ab${long}c${long}`);
+  },
+);
