@@ -63,9 +63,11 @@ export class Sequencer implements Relay {
   templateFor(delta: StreamItem): EchoTemplate | undefined {
     const block = this.queue[this.head];
     if (!block?.opened || this.head < this.queue.length - 1) return undefined;
-    if (block.kind !== "call") return this.template;
-    const isOwn = delta.type === "tool-call-delta" && delta.internalCallId === block.correlator;
-    return isOwn && !block.held ? this.template : undefined;
+    // Words always go to the last block. A fragment may belong to a call that has closed or is held.
+    const isItsDelta =
+      delta.type !== "tool-call-delta" ||
+      (block.kind === "call" && delta.internalCallId === block.correlator && !block.held);
+    return isItsDelta ? this.template : undefined;
   }
 
   echoed(bytes: Uint8Array, frames: number): void {

@@ -68,6 +68,11 @@ describe.each(TARGETS.flatMap((to) => ENGINES.map((engine) => ({ to, engine })))
     expect([ids, new Set(ids).size]).toStrictEqual([completion.choice.map((call) => call.id), 3]);
   });
 
+  test("fragments of a call that has gone out never turn up in the text after it", async () => {
+    const body = chatBody(callStart(0, "a", "f", '{"n":1}'), says("Hi"), Array(4).fill(callPiece(0, " ")), finish());
+    expect(await read(body)).toMatchObject({ text: "Hi", calls: [["a", "f", { n: 1 }]] });
+  });
+
   test("a call that the token limit cut ends at the token limit, and any other broken call in an error", async () => {
     const cut = [callStart(0, "a", "f", '{"n":')];
     expect(await read(chatBody(cut, finish("length")))).toMatchObject({ calls: [], finish: "length" });
