@@ -26,16 +26,18 @@ async function warmUp(run, milliseconds) {
 /**
  * Checks that all contenders return the same, then runs them in turns, so that the machine's moods fall on all alike.
  * Returns each one's median milliseconds a run. `view` reduces a result to what is compared, outside the timing.
+ * `floors` run in the same turns but do other work, such as only reading the input, so their results are not compared.
  */
-export async function race(contenders, { seconds, view = (result) => result }) {
-  const entries = Object.entries(contenders).map(([name, run]) => ({ name, run, times: [] }));
+export async function race(contenders, { seconds, view = (result) => result, floors = {}, rounds = MIN_ROUNDS }) {
+  const entries = Object.entries({ ...contenders, ...floors }).map(([name, run]) => ({ name, run, times: [] }));
   const expected = view(await entries[0].run());
   for (const entry of entries) {
-    deepStrictEqual(view(await entry.run()), expected, `${entry.name} disagrees with ${entries[0].name}`);
-    entry.repeats = await warmUp(entry.run, (seconds * 400) / entries.length);
+    const { name, run } = entry;
+    if (name in contenders) deepStrictEqual(view(await run()), expected, `${name} disagrees with ${entries[0].name}`);
+    entry.repeats = await warmUp(run, (seconds * 400) / entries.length);
   }
   const end = performance.now() + seconds * 1000;
-  for (let round = 0; round < MIN_ROUNDS || performance.now() < end; round++) {
+  for (let round = 0; round < rounds || performance.now() < end; round++) {
     for (const turn of entries.keys()) {
       const { run, repeats, times } = entries[(turn + round) % entries.length];
       times.push(await timeBatch(run, repeats));

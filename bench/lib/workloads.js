@@ -5,6 +5,7 @@ import { seeded } from "../../test/support/random.js";
 import { loadRecordings } from "../../test/support/recordings.js";
 import { syntheticFrames } from "../../test/support/synthetic.js";
 
+export const SSE_WIRES = ["openai-chat", "openai-responses", "anthropic"];
 export const LONG_FRAMES = 200;
 const LARGE_CHUNK_BYTES = 16384;
 /** Streams with these tags spend their bytes on something other than deltas. */

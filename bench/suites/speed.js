@@ -1,12 +1,12 @@
 import { decode, fastPathShare, summarize } from "../contenders/deltafold.js";
 import { handRolled } from "../contenders/hand-rolled.js";
 import { nanosEach, race, round } from "../lib/measure.js";
-import { countFrames, largeChunks, longStreams } from "../lib/workloads.js";
+import { countFrames, largeChunks, longStreams, SSE_WIRES } from "../lib/workloads.js";
 
 export const title = "Long streams against a hand-rolled loop (ns a frame)";
 
 export async function* rows({ folder, seconds }) {
-  for (const wire of ["openai-chat", "openai-responses", "anthropic", "ollama"]) {
+  for (const wire of [...SSE_WIRES, "ollama"]) {
     const streams = longStreams(wire, folder);
     if (streams.length === 0) continue;
     const frames = countFrames(streams);
