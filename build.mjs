@@ -3,12 +3,12 @@ import asc from "assemblyscript/asc";
 import { build } from "esbuild";
 
 const WASM = "build/engine.wasm";
-const LIBRARY = {
+/** These need no decoder. Building them apart keeps the core in few files, each of which costs start-up time. */
+const STANDALONE = { replay: "bindings/replay/index.ts", partial: "bindings/partial/index.ts" };
+const DECODING = {
   index: "bindings/index.ts",
   ts: "bindings/ts.ts",
-  replay: "bindings/replay/index.ts",
   frames: "bindings/frames/index.ts",
-  partial: "bindings/partial/index.ts",
   gateway: "bindings/gateway/index.ts",
 };
 
@@ -37,9 +37,10 @@ const { error } = await asc.main([], { stdout: process.stdout, stderr: process.s
 if (error) throw error;
 
 rmSync("dist", { recursive: true, force: true });
-await bundle("dist", { ...LIBRARY, cli: "bindings/cli/main.ts" }, { path: "engine.wasm", namespace: "wasm" });
+await bundle("dist", { ...DECODING, cli: "bindings/cli/main.ts" }, { path: "engine.wasm", namespace: "wasm" });
+await bundle("dist", STANDALONE);
 // workerd may not compile bytes, but it can import them as a module.
-await bundle("dist/workerd", LIBRARY, { path: "./engine.wasm", external: true });
+await bundle("dist/workerd", DECODING, { path: "./engine.wasm", external: true });
 copyFileSync(WASM, "dist/workerd/engine.wasm");
 
 const license = readFileSync("node_modules/eventsource-parser/LICENSE", "utf8");

@@ -3,6 +3,9 @@ import { deepStrictEqual } from "node:assert";
 /** A timed batch is at least this long, so that the clock's resolution does not matter. */
 const BATCH_MS = 8;
 const MIN_ROUNDS = 5;
+/** Code that runs once a stream needs thousands of streams before the JIT is done with it. */
+const WARM_RUNS = 5000;
+const MAX_WARM_MS = 400;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
@@ -17,9 +20,14 @@ async function timeBatch(run, repeats) {
 
 async function warmUp(run, milliseconds) {
   let each;
-  const end = performance.now() + milliseconds;
-  do each = await timeBatch(run, 1);
-  while (performance.now() < end);
+  const start = performance.now();
+  for (
+    let runs = 0;
+    performance.now() - start < (runs < WARM_RUNS ? Math.max(milliseconds, MAX_WARM_MS) : milliseconds);
+    runs++
+  ) {
+    each = await timeBatch(run, 1);
+  }
   return Math.ceil(BATCH_MS / Math.max(each, 0.001));
 }
 
