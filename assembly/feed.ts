@@ -198,3 +198,7 @@ export function exposeCarry(stream: Stream): void {
   report(SPAN_START, stream.carry.start);
   report(SPAN_END, stream.carry.start + stream.carry.length);
 }
+
+export function clearCarry(stream: Stream): void {
+  stream.carry.clear();
+}

@@ -1,4 +1,4 @@
-export { clearRun, exposeCarry, exposeRun, feed, learn, resume } from "./feed";
+export { clearCarry, clearRun, exposeCarry, exposeRun, feed, learn, resume } from "./feed";
 export { closePart, deriveId, latestPart, openPart, supersedePart } from "./ledger";
 export { lift } from "./lift";
 export { closeStream, configure, forgetShapes, openStream } from "./stream";

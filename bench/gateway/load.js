@@ -53,7 +53,7 @@ async function request(port, { id, role, frames }, faults) {
     faults.push(`Stream ${id} has the wrong bytes`);
 }
 
-function judgeLog(lines, { meter, streams, deltas }, faults) {
+function judgeLog(lines, { streams, deltas }, faults) {
   const entries = lines.map((line) => JSON.parse(line));
   if (entries.length !== streams || new Set(entries.map(({ path }) => path)).size !== streams)
     faults.push(`${entries.length} usage lines`);
@@ -61,7 +61,7 @@ function judgeLog(lines, { meter, streams, deltas }, faults) {
   for (const { path, status, usage } of entries) {
     outcomes[status] = (outcomes[status] ?? 0) + 1;
     const isExact = usage?.inputTokens === Number(path.slice(1)) + 1 && usage.outputTokens === deltas;
-    if (status === "complete" && meter !== "plain pipe" && !isExact) faults.push(`Stream ${path} was metered wrongly`);
+    if (status === "complete" && !isExact) faults.push(`Stream ${path} was metered wrongly`);
   }
   return outcomes;
 }

@@ -7,7 +7,7 @@ const meterOf = (push, usage) => ({
   push,
   end() {},
   cancel() {},
-  completion: () => ({ status: "complete", usage: usage() }),
+  completion: () => ({ status: usage() ? "complete" : "unknown", usage: usage() }),
 });
 
 const METERS = {

@@ -1,13 +1,13 @@
 import { equal } from "node:assert";
 import { setImmediate } from "node:timers/promises";
+import { tap } from "../../dist/gateway.js";
+import { createDecoder } from "../../dist/index.js";
 import { round } from "../lib/measure.js";
+import { collectGarbage, heldBytes, MIB } from "../lib/memory.js";
 import { largeChunks, syntheticStream, syntheticTurn } from "../lib/workloads.js";
-import { collectGarbage, heldBytes, MIB } from "../scale/memory.js";
 
 export const title = "Memory";
 
-const { createDecoder } = await import("../../dist/index.js");
-const { tap } = await import("../../dist/gateway.js");
 const OPEN_STREAMS = 10_000;
 
 async function resident() {

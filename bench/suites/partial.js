@@ -43,26 +43,28 @@ const LINEAR = {
   },
 };
 
+function reparsing(fragments) {
+  let text = "";
+  return fragments.reduce((_, fragment) => {
+    text += fragment;
+    return reparse(text);
+  }, undefined);
+}
+
 export async function* rows({ seconds }) {
   for (const [document, make] of Object.entries(DOCUMENTS)) {
     const [small, large] = [100_000, 1_000_000].map((length) => JSON.stringify(make(length)).match(/.{1,12}/gs));
     const contenders = Object.fromEntries(Object.entries(LINEAR).map(([name, read]) => [name, () => read(small)]));
-    contenders["partial-json"] = () => {
-      let text = "";
-      return small.reduce((_, fragment) => {
-        text += fragment;
-        return reparse(text);
-      }, undefined);
-    };
-    const times = await race(contenders, {
-      seconds,
-      rounds: 3,
-      floors: { "deltafold, 1 MB": () => LINEAR.deltafold(large) },
-    });
+    const times = await race(contenders, { seconds, floors: { "deltafold, 1 MB": () => LINEAR.deltafold(large) } });
+    // Parsing the whole text again takes many seconds, so it gets a short race of its own.
+    const quadratic = await race(
+      { deltafold: contenders.deltafold, "partial-json": () => reparsing(small) },
+      { seconds, rounds: 1 },
+    );
     yield {
       "100 KB of": document,
       ...Object.fromEntries(Object.entries(times).map(([name, time]) => [name, round(time)])),
-      "partial-json ÷ deltafold": round(times["partial-json"] / times.deltafold),
+      "partial-json ÷ deltafold": round(quadratic["partial-json"] / quadratic.deltafold),
       "1 MB ÷ 100 KB": round(times["deltafold, 1 MB"] / times.deltafold),
     };
   }

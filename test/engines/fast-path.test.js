@@ -4,6 +4,8 @@ import { framesOf, syntheticBody } from "../support/bodies.js";
 import { countFastFrames, decode, decodeChunks } from "../support/decode.js";
 import { callPiece, callStart, chatBody, chunk, finish, says } from "../support/events.js";
 
+import { syntheticFrames } from "../support/synthetic.js";
+
 const raw = (json) => `{"choices":[{"index":0,"delta":{"content":"${json}"},"finish_reason":null}]}`;
 const taught = ["a", "b"].map(says);
 const outcome = (...events) => {
@@ -77,10 +79,20 @@ test("a string that looks like the marker of a lifted one is left alone", () => 
   });
 });
 
-test.each([16_000, 17_000, 66_000, 83_000, 200_000])(
+test.each([16_000, 17_000, 66_000, 83_000, 199_900, 300_000])(
   "a frame of %d bytes crosses the engine's buffers whole",
   (length) => {
     const long = "é".repeat(length / 2);
     expect(outcome(taught, says(long), says("c"), says(long))).toBe(`ab${long}c${long}`);
+  },
+);
+
+test.each(["openai-chat", "gemini", "ollama"])(
+  "a huge frame of %s may be cut short, or lack its line break",
+  (wire) => {
+    const frames = syntheticFrames(wire, { text: ["a", "b", "c", "x".repeat(300_000)] });
+    const body = frames.slice(0, frames.findIndex((frame) => frame.length > 300_000) + 1).join("");
+    const lengths = [body.trimEnd(), body.slice(0, -500)].map((cut) => decode(cut).completion.choice[0].text.length);
+    expect(lengths).toStrictEqual([300_003, 3]);
   },
 );

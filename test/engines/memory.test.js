@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { afterEach, expect, test, vi } from "vitest";
+import { cutEvery } from "../support/bodies.js";
 import { chatBody, finish, says } from "../support/events.js";
 
 const { Instance, Module } = WebAssembly;
@@ -70,12 +71,13 @@ test("a stream that has ended cannot reach the one that took its place", async (
 });
 
 test("a failed allocation fails only its own stream", async () => {
-  // The memory's limits, in LEB128: a maximum of 32,767 pages becomes one of 32.
+  // The memory's limits, in LEB128: a maximum of 32,767 pages becomes one of 20.
   const { open } = await load((binary) =>
-    binary.set([0xa0, 0x80, 0x00], binary.indexOf(Uint8Array.of(1, 8, 0xff, 0xff, 1)) + 2),
+    binary.set([0x94, 0x80, 0x00], binary.indexOf(Uint8Array.of(1, 8, 0xff, 0xff, 1)) + 2),
   );
   const bystander = open();
-  const greedy = open(unfinishedFrame(3_000_000));
+  const [first, second, greedy] = [open(), open(), open()];
+  for (const decoder of [first, second, greedy]) decoder.push(unfinishedFrame(190_000));
   expect(greedy.completion()).toMatchObject({
     status: "failed",
     choice: [{ text: "abc" }],
@@ -98,13 +100,23 @@ test("a trap fails only its own stream, and retires the instance", async () => {
 
 test("instances that have grown large are retired, and past their cap streams run on TS", async () => {
   const { instances, open } = await load();
-  const frame = unfinishedFrame(34 * 2 ** 20);
-  const large = Array.from({ length: 8 }, () => open(frame));
-  const overflow = open();
-  expect([instances.length, overflow.engine]).toStrictEqual([8, "ts"]);
-  expectToFinish(overflow);
-  large[0].cancel();
+  const frame = unfinishedFrame(140_000);
+  const crowd = [];
+  while (crowd.length < 5000 && crowd.at(-1)?.engine !== "ts") crowd.push(open(frame));
+  expect([instances.length, open().engine]).toStrictEqual([8, "ts"]);
+  expectToFinish(open());
+  for (const decoder of crowd) decoder.cancel();
   expect(open().engine).toBe("wasm");
+});
+
+test("a huge frame waits outside Wasm memory, and the fast path resumes after it", async () => {
+  const { instances, open } = await load();
+  const huge = "x".repeat(20_000_000);
+  const decoder = open(...cutEvery(chatBody(says(huge), Array(500).fill(says("y"))), 1000));
+  const parse = vi.spyOn(JSON, "parse");
+  expect([decoder.push(chatBody(says("z"))), parse.mock.calls]).toStrictEqual([[{ type: "text", text: "z" }], []]);
+  expect(decoder.completion().choice[0].text === `abc${huge}${"y".repeat(500)}z`).toBe(true);
+  expect(instances[0].memory.buffer.byteLength).toBeLessThan(2_000_000);
 });
 
 test("where Wasm cannot start, the default is TS and asking for Wasm throws", async () => {

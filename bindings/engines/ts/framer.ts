@@ -38,6 +38,11 @@ export class TsFramer implements Framer {
     return this.reader.readRemainder(decodeUtf8(this.carry.take()));
   }
 
+  /** Gives up the bytes of the unfinished frame. */
+  takePending(): Uint8Array {
+    return this.carry.take();
+  }
+
   private afterLastBlankLine(bytes: Uint8Array): number {
     for (let at = bytes.length - 1; at >= 0; at--) {
       const byte = bytes[at];

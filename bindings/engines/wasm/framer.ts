@@ -3,6 +3,7 @@ import type { FastPath, FastPathHost, Lesson, TextFramer } from "../engine.js";
 import type { TextFraming } from "../framing/framer.js";
 import { TextReader } from "../framing/text-reader.js";
 import { decodeUtf8 } from "../framing/utf8.js";
+import { TsFramer } from "../ts/framer.js";
 import type { Instance } from "./instance.js";
 import { outOfMemory } from "./ledger.js";
 import { teach } from "./lesson.js";
@@ -11,6 +12,8 @@ import { announceTape } from "./tape.js";
 
 /** A run is collected at this length, which bounds what an open stream holds in Wasm memory. */
 const RUN_BYTES = 4000;
+/** A longer unfinished frame waits outside Wasm, whose memory is shared and never shrinks. */
+const MAX_CARRY_BYTES = 200_000;
 const STALE = -1;
 
 /** Drives the loop in `assembly/feed.ts`. */
@@ -18,6 +21,8 @@ export class WasmFramer implements TextFramer, FastPath {
   pending = 0;
   private readonly instance: Instance;
   private reader: TextReader | undefined;
+  /** Takes the input until an overlong frame has ended. */
+  private overflow: TsFramer | undefined;
   /** By the slot of their shape. */
   private readonly lessons: Lesson[] = [];
   /** The lesson of the current shape. There is one whenever there is any shape. */
@@ -44,8 +49,8 @@ export class WasmFramer implements TextFramer, FastPath {
   }
 
   feed(bytes: Uint8Array): void {
-    if (bytes.length > abi.INPUT_BYTES) {
-      this.feedInPieces(bytes);
+    if (this.overflow || bytes.length > abi.INPUT_BYTES) {
+      this.feedLarge(bytes);
       return;
     }
     const { instance } = this;
@@ -55,13 +60,15 @@ export class WasmFramer implements TextFramer, FastPath {
     if (status !== abi.DONE) this.attendUntilDone(status);
     this.takeMatches();
     this.pending = instance.word(abi.CARRY_LENGTH);
+    if (this.pending > MAX_CARRY_BYTES) this.spill();
   }
 
   end(): boolean {
     this.settle();
+    if (this.overflow) return this.overflow.end();
     if (this.pending === 0) return false;
     this.instance.exports.exposeCarry(this.lease.handle);
-    return this.textReader().readRemainder(this.spanText());
+    return this.textReader().readRemainder(decodeUtf8(this.span()));
   }
 
   learn(lesson: Lesson): void {
@@ -96,8 +103,25 @@ export class WasmFramer implements TextFramer, FastPath {
     instance.exports.clearRun(this.lease.handle);
   }
 
-  private feedInPieces(bytes: Uint8Array): void {
-    for (let at = 0; at < bytes.length; at += abi.INPUT_BYTES) this.feed(bytes.subarray(at, at + abi.INPUT_BYTES));
+  private feedLarge(bytes: Uint8Array): void {
+    const { overflow } = this;
+    if (!overflow) {
+      for (let at = 0; at < bytes.length; at += abi.INPUT_BYTES) this.feed(bytes.subarray(at, at + abi.INPUT_BYTES));
+      return;
+    }
+    overflow.feed(bytes);
+    this.pending = overflow.pending;
+    if (this.pending > MAX_CARRY_BYTES) return;
+    this.overflow = undefined;
+    this.feed(overflow.takePending());
+  }
+
+  private spill(): void {
+    this.settle();
+    this.instance.exports.exposeCarry(this.lease.handle);
+    this.overflow = new TsFramer(this.framing, this.host);
+    this.overflow.feed(this.span());
+    this.instance.exports.clearCarry(this.lease.handle);
   }
 
   /** Tells the engine the next echo's number, and returns its budget. */
@@ -136,7 +160,7 @@ export class WasmFramer implements TextFramer, FastPath {
       this.readFrame();
       this.teachable = false;
     } else if (status === abi.BLOCK) {
-      this.textReader().read(this.spanText());
+      this.textReader().read(decodeUtf8(this.span()));
     } else if (status === abi.SWITCHED) {
       this.lesson = this.lessons[this.instance.word(abi.SHAPE_SLOT)];
     }
@@ -149,12 +173,12 @@ export class WasmFramer implements TextFramer, FastPath {
     // Until the wire is known, an error may quote the frame's own text.
     const lifted = host.recognized && instance.lifted.parse(this.lease.handle, start, length);
     if (lifted) host.read(...lifted);
-    else host.frame(this.spanText());
+    else host.frame(decodeUtf8(this.span()));
   }
 
-  private spanText(): string {
+  private span(): Uint8Array {
     const start = this.instance.word(abi.SPAN_START);
-    return decodeUtf8(this.instance.span(start, this.instance.word(abi.SPAN_END) - start));
+    return this.instance.span(start, this.instance.word(abi.SPAN_END) - start);
   }
 
   private textReader(): TextReader {

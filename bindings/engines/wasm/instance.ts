@@ -14,6 +14,7 @@ export interface Exports {
   exposeRun(stream: number): void;
   clearRun(stream: number): void;
   exposeCarry(stream: number): void;
+  clearCarry(stream: number): void;
   openPart(stream: number, key: number): number;
   closePart(stream: number, key: number): number;
   supersedePart(stream: number, key: number): number;

@@ -1,4 +1,4 @@
-// Import this before the library, so that it sees every Wasm instance. It needs `node --expose-gc`.
+// Import this before the first decoder is made, so that it sees every Wasm instance. It needs `node --expose-gc`.
 import { setImmediate } from "node:timers/promises";
 
 const memories = [];
