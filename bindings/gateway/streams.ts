@@ -12,7 +12,7 @@ export type GatewayStream = TransformStream<Uint8Array, Uint8Array> & {
 
 /**
  * Passes on the outbox's bytes, or without one the chunks themselves, each only when the reader asks.
- * A `TransformStream` would not do: on Node 20 it hides a hang-up, and it cannot write after an abort.
+ * A `TransformStream` would not do: it cannot write the target's error event once its source has aborted.
  */
 function pairOn(decoder: StreamDecoder, outbox?: Outbox): GatewayStream {
   let output: ReadableStreamDefaultController<Uint8Array>;

@@ -98,7 +98,7 @@ export class AssistantTurn {
 
   /** Parsed from the text, which still has the model's order of keys. */
   argumentsOf({ id, function: { argumentsJson } }: Call): JsonObject {
-    for (const [, digits] of argumentsJson.matchAll(TOKENS)) {
+    for (const [, digits] of /\d{16}/.test(argumentsJson) ? argumentsJson.matchAll(TOKENS) : []) {
       if (digits && `${Number(digits)}` !== digits) {
         this.context.note("rewritten", "call", `The number ${digits} in the call ${id} is rounded`);
       }

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 const BODY = /\.(sse|ndjson|bin)$/;
 
 /** Recorded provider traffic is third-party data, and is not part of the project. Tests that need it skip without it. */
-export const RECORDINGS = process.env.DELTAFOLD_RECORDINGS ?? "../shared/corpus";
+const RECORDINGS = process.env.DELTAFOLD_RECORDINGS ?? "../shared/corpus";
 export const hasRecordings = existsSync(RECORDINGS);
 
 /** Each body under `<folder>/<wire>/`, with its `.expected.json` and `.next.json` where they exist. */

@@ -17,6 +17,11 @@ const finishReason = finishReasons({
 
 const DELTA = deltaPaths(["delta"], ["output_index", "content_index", "summary_index"]);
 
+/** The piece of its reasoning item that an event is about. */
+function pieceOf(type: string, frame: JsonObject): [type: "summary" | "text", section: number] {
+  return type.includes("summary") ? ["summary", count(frame.summary_index)] : ["text", count(frame.content_index)];
+}
+
 class ResponsesAdapter implements WireAdapter {
   private readonly items: OutputItems;
 
@@ -37,20 +42,8 @@ class ResponsesAdapter implements WireAdapter {
         return DELTA;
       }
       case "response.reasoning_summary_text.delta":
-        message.reasoning.append(
-          items.at(index, "reasoning").key,
-          string(frame.delta),
-          "summary",
-          count(frame.summary_index),
-        );
-        return DELTA;
       case "response.reasoning_text.delta":
-        message.reasoning.append(
-          items.at(index, "reasoning").key,
-          string(frame.delta),
-          "text",
-          count(frame.content_index),
-        );
+        message.reasoning.append(items.at(index, "reasoning").key, string(frame.delta), ...pieceOf(type, frame));
         return DELTA;
       case "response.function_call_arguments.delta":
         message.calls.append(items.at(index, "function_call").key, string(frame.delta));
@@ -120,10 +113,7 @@ class ResponsesAdapter implements WireAdapter {
       if (!item.closed) message.calls.suggestArguments(item.key, string(frame.arguments));
     } else if (type.startsWith("response.reasoning")) {
       const item = items.at(index, "reasoning");
-      const isSummary = type === "response.reasoning_summary_text.done";
-      const section = count(isSummary ? frame.summary_index : frame.content_index);
-      if (!item.closed)
-        message.reasoning.suggest(item.key, string(frame.text), isSummary ? "summary" : "text", section);
+      if (!item.closed) message.reasoning.suggest(item.key, string(frame.text), ...pieceOf(type, frame));
     } else {
       const refusal = type === "response.refusal.done";
       const item = items.at(index, "message");
