@@ -8,12 +8,12 @@ import { syntheticFrames } from "../../test/support/synthetic.js";
 const DEADLINE_MS = 100_000;
 
 /** Of every ten streams, one client hangs up, one upstream hangs up, and two clients are slow. */
-const roleOf = (id, faults) => (faults && ["client hangs up", "upstream hangs up", "slow", "slow"][id % 10]) || "plain";
+const roleOf = (id) => ["client hangs up", "upstream hangs up", "slow", "slow"][id % 10] ?? "plain";
 
-function planStream(id, { deltas, faults }) {
+function planStream(id, { deltas }) {
   const text = Array.from({ length: deltas }, (_, at) => ` ${id}.${at}`);
   const frames = syntheticFrames("openai-chat", { text, usage: { input: id + 1, output: deltas } }, id);
-  return { id, role: roleOf(id, faults), frames: frames.map((frame) => Buffer.from(frame)) };
+  return { id, role: roleOf(id), frames: frames.map((frame) => Buffer.from(frame)) };
 }
 
 /** Waits until every stream is open, then sends each a frame in turn, so that they all interleave. */

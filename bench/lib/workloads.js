@@ -1,6 +1,7 @@
 // A workload is a list of streams: { wire, frames, bytes }, where `frames` has one chunk a frame.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { cutEvery, utf8 } from "../../test/support/bodies.js";
 import { seeded } from "../../test/support/random.js";
 import { loadRecordings } from "../../test/support/recordings.js";
 import { syntheticFrames } from "../../test/support/synthetic.js";
@@ -29,7 +30,7 @@ export function syntheticTurn(kind, deltas, seed = 1) {
 }
 
 export function syntheticStream(wire, kind, deltas, seed = 1) {
-  const bytes = new TextEncoder().encode(syntheticFrames(wire, syntheticTurn(kind, deltas, seed), seed).join(""));
+  const bytes = utf8(syntheticFrames(wire, syntheticTurn(kind, deltas, seed), seed).join(""));
   return { wire, bytes, frames: cutFrames(wire, bytes) };
 }
 
@@ -68,9 +69,7 @@ export function longStreams(wire, folder) {
   );
 }
 
-export function largeChunks({ bytes }, size = LARGE_CHUNK_BYTES) {
-  return Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) => bytes.subarray(at * size, (at + 1) * size));
-}
+export const largeChunks = ({ bytes }) => cutEvery(bytes, LARGE_CHUNK_BYTES);
 
 export const countFrames = (streams) => streams.reduce((sum, { frames }) => sum + frames.length, 0);
 

@@ -1,5 +1,6 @@
 import { equal } from "node:assert";
 import { createDecoder } from "../../dist/index.js";
+import { cutEvery } from "../../test/support/bodies.js";
 import {
   anthropicBody,
   block,
@@ -14,7 +15,6 @@ import {
 import { decode } from "../contenders/deltafold.js";
 import { race, round } from "../lib/measure.js";
 import { heldBytes } from "../lib/memory.js";
-import { largeChunks } from "../lib/workloads.js";
 
 export const title = "Large inputs in 1 KiB chunks, against a tenth of their size";
 
@@ -64,7 +64,7 @@ async function megabytesHeld(chunks, engine) {
 
 export async function* rows({ seconds }) {
   for (const [name, [size, write, readSize]] of Object.entries(INPUTS)) {
-    const [tenth, whole] = [size / 10, size].map((each) => largeChunks({ bytes: write(each) }, 1024));
+    const [tenth, whole] = [size / 10, size].map((each) => cutEvery(write(each), 1024));
     for (const engine of ["wasm", "ts"]) {
       equal(readSize(decode(whole, { engine })), size);
       const times = await race(

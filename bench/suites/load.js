@@ -14,7 +14,7 @@ export async function* rows() {
     for (let turn = 0; turn < (ROUNDS + 1) * METERS.length; turn++) {
       const pass = Math.floor(turn / METERS.length);
       const index = (turn + pass) % METERS.length;
-      const { faults, microsPerFrame } = await load({ meter: METERS[index], streams: 1000, deltas: 100, faults: true });
+      const { faults, microsPerFrame } = await load({ meter: METERS[index], streams: 1000, deltas: 100 });
       deepStrictEqual(faults, []);
       if (pass > 0) costs[index].push(microsPerFrame);
     }

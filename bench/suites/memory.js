@@ -2,9 +2,10 @@ import { equal } from "node:assert";
 import { setImmediate } from "node:timers/promises";
 import { tap } from "../../dist/gateway.js";
 import { createDecoder } from "../../dist/index.js";
+import { cutEvery } from "../../test/support/bodies.js";
 import { round } from "../lib/measure.js";
 import { collectGarbage, heldBytes, MIB } from "../lib/memory.js";
-import { largeChunks, syntheticStream, syntheticTurn } from "../lib/workloads.js";
+import { syntheticStream, syntheticTurn } from "../lib/workloads.js";
 
 export const title = "Memory";
 
@@ -18,7 +19,7 @@ async function resident() {
 /** Measured with every stream in the middle of a frame. The content so far is counted too. */
 async function bytesPerOpenStream(engine) {
   const variants = Array.from({ length: 100 }, (_, seed) => ({
-    chunks: largeChunks(syntheticStream("openai-chat", "text", 40, seed), 500),
+    chunks: cutEvery(syntheticStream("openai-chat", "text", 40, seed).bytes, 500),
     text: syntheticTurn("text", 40, seed).text.join(""),
   }));
   const before = await heldBytes();

@@ -62,7 +62,7 @@ export class Sequencer implements Relay {
 
   templateFor(delta: StreamItem): EchoTemplate | undefined {
     const block = this.queue[this.head];
-    if (!block?.opened || this.head < this.queue.length - 1) return undefined;
+    if (!block?.opened || this.hasSuccessor) return undefined;
     // Words always go to the last block. A fragment may belong to a call that has closed or is held.
     const isItsDelta =
       delta.type !== "tool-call-delta" ||
@@ -82,6 +82,10 @@ export class Sequencer implements Relay {
     return this.message.wire === this.target;
   }
 
+  private get hasSuccessor(): boolean {
+    return this.head < this.queue.length - 1;
+  }
+
   private enqueue<B extends Block>(block: B): B {
     this.queue.push(block);
     return block;
@@ -95,7 +99,8 @@ export class Sequencer implements Relay {
   private thought(correlator: string, providerId: string | undefined): Words {
     const block = this.words("reasoning", correlator);
     const blocks = this.thoughts.get(correlator) ?? [];
-    if (blocks.at(-1) !== block) this.thoughts.set(correlator, blocks).get(correlator)?.push(block);
+    if (blocks.at(-1) !== block) blocks.push(block);
+    this.thoughts.set(correlator, blocks);
     if (this.isOwnWire && blocks.length === 1) block.providerId ??= providerId;
     return block;
   }
@@ -156,7 +161,7 @@ export class Sequencer implements Relay {
   }
 
   private isOver(block: Block): boolean {
-    const hasSuccessor = this.head < this.queue.length - 1;
+    const { hasSuccessor } = this;
     if (block.kind !== "call") return hasSuccessor;
     // Chat ends its calls only with the finish reason, and the next call should not have to wait for that.
     return !block.failed && (block.delivered !== undefined || (hasSuccessor && !block.held && block.isWhole));

@@ -1,6 +1,6 @@
-const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
-const FIRST_PRINTABLE = 0x20;
+import { BACKSLASH, QUOTE, SPACE } from "../../assembly/ascii.js";
+import { endsInHighSurrogate } from "../engines/framing/utf8.js";
+
 const UNICODE_ESCAPE_LENGTH = "\\u0000".length;
 const HEX_DIGIT = /[0-9a-fA-F]/;
 const SHORT_ESCAPES = new Map(
@@ -37,7 +37,7 @@ export class StringReader {
   private readRun(fragment: string, start: number): number {
     for (let at = start; at < fragment.length; at++) {
       const unit = fragment.charCodeAt(at);
-      if (unit !== QUOTE && unit !== BACKSLASH && unit >= FIRST_PRINTABLE) continue;
+      if (unit !== QUOTE && unit !== BACKSLASH && unit >= SPACE) continue;
       if (at > start) this.append(fragment.slice(start, at));
       if (unit === BACKSLASH) this.escapeLength = 1;
       else if (unit === QUOTE) this.close();
@@ -72,7 +72,7 @@ export class StringReader {
   }
 
   private append(piece: string): void {
-    if (isHighSurrogate(piece.charCodeAt(piece.length - 1))) {
+    if (endsInHighSurrogate(piece)) {
       this.text += this.held + piece.slice(0, -1);
       this.held = piece.slice(-1);
     } else {
@@ -87,8 +87,4 @@ export class StringReader {
     this.held = "";
     this.status = "closed";
   }
-}
-
-function isHighSurrogate(unit: number): boolean {
-  return unit >= 0xd800 && unit <= 0xdbff;
 }

@@ -1,6 +1,7 @@
 const ALPHANUMERICS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 const DERIVED_LENGTH = 9;
 
+export const ANY_ID = /./s;
 /** The strictest rule of any host, and so the form of every derived id. */
 export const NINE_ALPHANUMERICS = /^[A-Za-z0-9]{9}$/;
 

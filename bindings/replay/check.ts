@@ -1,4 +1,5 @@
 import { isObject, type JsonValue, parseJson } from "../types/json.js";
+import { object } from "../wires/fields.js";
 
 export function badTurn(index: number, cause: string): TypeError {
   return new TypeError(`turns[${index}]: ${cause}`);
@@ -8,7 +9,7 @@ function isPart(part: JsonValue): boolean {
   if (!isObject(part)) return false;
   if (part.type === "text") return typeof part.text === "string";
   if (part.type === "reasoning") return Array.isArray(part.content) && part.content.every(isObject);
-  const { name, argumentsJson } = isObject(part.function) ? part.function : { name: null, argumentsJson: null };
+  const { name, argumentsJson } = object(part.function);
   const isCall = part.type === "tool-call" && typeof part.id === "string" && typeof name === "string";
   return isCall && typeof argumentsJson === "string" && isObject(parseJson(argumentsJson));
 }

@@ -12,7 +12,7 @@ export function mintId(): string {
 }
 
 // Drawn on first use, because workerd forbids randomness at module scope. It is no secret, and only tells processes
-// apart, so it does without `crypto`, which takes Node longer to load than a first decode takes.
+// apart, so it does without `crypto`, which takes Node milliseconds to load.
 let correlatorPrefix: string | undefined;
 let correlators = 0;
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { ofType } from "../support/parts.js";
 import { accumulate } from "./support.js";
 
 const SETTINGS = { seed: 20260101, numRuns: 2000 };
@@ -43,7 +44,6 @@ const forAll = (check) =>
     fc.property(events, ending, (body, end) => check([...body, end])),
     SETTINGS,
   );
-const ofType = (parts, type) => parts.filter((part) => part.type === type);
 const sortedJson = (values) => values.map((value) => JSON.stringify(value)).sort();
 
 test("the engines agree on any sequence of raw events", () => {

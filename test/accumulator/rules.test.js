@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createAccumulator } from "../../bindings/index.js";
 import { ENGINES } from "../support/decode.js";
+import { text } from "../support/parts.js";
 import { accumulate } from "./support.js";
 
 const say = (text, key) => ({ type: "text-delta", text, key });
@@ -14,7 +15,6 @@ const endCall = (key, ending, restated) => ({ type: "tool-call-end", key, ending
 const whole = (callId) => ({ type: "tool-call", name: "f", callId, argumentsJson: "{}" });
 const final = (finishReason = "stop") => ({ type: "final", finishReason });
 
-const text = (words) => ({ type: "text", text: words });
 const piece = (words, signature) => (signature ? { ...text(words), signature } : text(words));
 const thought = (...content) => ({ type: "reasoning", content });
 const toolCall = (id, argumentsJson = "{}") => ({
@@ -134,7 +134,7 @@ describe.each(ENGINES)("on %s", (engine) => {
     test("holds a high surrogate back for its pair, and repairs one that has none", () => {
       const { items, choice } = run(say("a\ud83d"), say("\ude00"), say("\ude00b\ud83d"), final());
       expect([items.slice(0, -1), choice]).toStrictEqual([
-        ["a", "😀", "\ufffdb", "\ufffd"].map(text),
+        ["a", "😀", "\ufffdb", "\ufffd"].map((words) => text(words)),
         [text("a😀\ufffdb\ufffd")],
       ]);
     });

@@ -3,10 +3,10 @@ import { createDecoder } from "../../bindings/index.js";
 import { concat, syntheticBody, syntheticChunks } from "../support/bodies.js";
 import { decode, decodeChunks, ENGINES } from "../support/decode.js";
 import { callPiece, callStart, chatBody, chunk, finish, says } from "../support/events.js";
+import { callParts } from "../support/parts.js";
 import { SAMPLE_TURN, WIRES } from "../support/synthetic.js";
 
 const ending = ({ items, completion }) => [completion.status, items.at(-1).error?.code ?? items.at(-1).type];
-const callsOf = ({ choice }) => choice.filter((part) => part.type === "tool-call");
 
 test("an empty body is truncated", () => {
   expect(ending(decode(""))).toStrictEqual(["truncated", "truncated"]);
@@ -102,8 +102,8 @@ describe.each(ENGINES)("on %s", (engine) => {
     const whole = decodeChunks([bytes]).completion;
     for (let length = 0; length < bytes.length; length++) {
       const cut = decodeChunks([bytes.subarray(0, length)], { engine });
-      const calls = callsOf(cut.completion);
-      expect(callsOf(whole)).toEqual(expect.arrayContaining(calls));
+      const calls = callParts(cut.completion);
+      expect(callParts(whole)).toEqual(expect.arrayContaining(calls));
       if (cut.completion.status === "complete") expect(cut.completion.choice).toStrictEqual(whole.choice);
       else expect(ending(cut)).toStrictEqual(["truncated", "truncated"]);
     }

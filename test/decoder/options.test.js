@@ -2,9 +2,8 @@ import { describe, expect, test } from "vitest";
 import { syntheticBody } from "../support/bodies.js";
 import { decode } from "../support/decode.js";
 import { callStart, chatBody, chunk, finish, says } from "../support/events.js";
+import { text } from "../support/parts.js";
 import { WIRES } from "../support/synthetic.js";
-
-const text = (words) => ({ type: "text", text: words });
 
 test("choice follows one of several, by index", () => {
   const from = (index, content, finish_reason) => ({ choices: [{ index, delta: { content }, finish_reason }] });

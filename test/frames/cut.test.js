@@ -1,12 +1,8 @@
 import { expect, test } from "vitest";
 import { cutText } from "../../bindings/frames/cut.js";
+import { text } from "../support/parts.js";
 import { toolCall } from "./support.js";
 
-const text = (words, additionalParams) => ({
-  type: "text",
-  text: words,
-  ...(additionalParams && { additionalParams }),
-});
 const thought = { type: "reasoning", content: [{ type: "text", text: "Hm.", signature: "c2ln" }] };
 const called = { type: "tool-call", ...toolCall("a") };
 const cited = { citations: [{ url: "https://example.com" }] };

@@ -1,9 +1,11 @@
 // A seeded, synthetic conversation is run once for every microtask at which an interrupt could land in it.
+
 import { expect, test } from "vitest";
 import { createStage } from "../../bindings/frames/index.js";
 import { createDecoder } from "../../bindings/index.js";
 import { replay } from "../../bindings/replay/index.js";
 import { concat, syntheticBody, syntheticChunks } from "../support/bodies.js";
+import { ofType } from "../support/parts.js";
 import { seeded } from "../support/random.js";
 import { idle } from "../support/sources.js";
 import { WIRES } from "../support/synthetic.js";
@@ -93,7 +95,6 @@ async function play(scenario, point) {
   return { ...run, history: stage.history };
 }
 
-const ofType = (choice, type) => choice.filter((part) => part.type === type);
 const textOf = (choice) => choice.map((part) => part.text ?? "").join("");
 const labelOf = ({ frame, transcript, value }) =>
   frame?.toolCall?.id ?? frame?.type ?? value ?? (transcript.final ? "final" : "partial");

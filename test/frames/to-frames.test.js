@@ -2,11 +2,11 @@ import { expect, test, vi } from "vitest";
 import { toFrames } from "../../bindings/frames/index.js";
 import { IncompleteStreamError, stream } from "../../bindings/index.js";
 import { syntheticBody, utf8 } from "../support/bodies.js";
+import { text } from "../support/parts.js";
 import { collect } from "../support/sources.js";
 import { syntheticFrames, WIRES } from "../support/synthetic.js";
 import { agent, call, finished, started, toolCall } from "./support.js";
 
-const text = (words) => ({ type: "text", text: words });
 const whole = (id) => ({ type: "tool-call", toolCall: toolCall(id), internalCallId: `internal-${id}` });
 const final = { type: "final", final: {} };
 

@@ -1,5 +1,5 @@
 import assert from "node:assert";
-import { numberMinted } from "../support/minted.js";
+import { blankMadeUp, numberMinted } from "../support/minted.js";
 import { seeded } from "../support/random.js";
 import { mutatedBody } from "./mutate.js";
 
@@ -31,8 +31,7 @@ function recut(frames, random) {
 /** Transcoded bytes as events, without what is made up anew on each run. Echoed escapes may differ in spelling. */
 function transcodedEvents(outputs) {
   const lines = Buffer.concat(outputs).toString().split("\n");
-  const blank = (key, value) => (/^(created(_at)?|(item_|call_)?id)$/.test(key) ? 0 : value);
-  return lines.map((line) => (line.startsWith("data: {") ? JSON.parse(line.slice(6), blank) : line));
+  return lines.map((line) => (line.startsWith("data: {") ? JSON.parse(line.slice(6), blankMadeUp) : line));
 }
 
 class Run {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { cutEvery, syntheticBody } from "../support/bodies.js";
 import { decodeChunks } from "../support/decode.js";
+import { blankMadeUp } from "../support/minted.js";
 import { loadRecordings } from "../support/recordings.js";
 import { WIRES } from "../support/synthetic.js";
 import { essence, eventsOf, readWithSdk, TARGETS, transcodeChunks } from "./support.js";
@@ -13,9 +14,7 @@ const reasoningOf = ({ choice }) =>
     .flatMap((part) => part.content ?? [])
     .map((piece) => piece.text ?? "")
     .join("");
-/** Without the time and the ids, some of which are made up anew on each run. */
-const comparable = (text) =>
-  JSON.stringify(eventsOf(text), (key, value) => (/^(created(_at)?|(item_|call_)?id)$/.test(key) ? 0 : value));
+const comparable = (text) => JSON.stringify(eventsOf(text), blankMadeUp);
 
 test.each(streams)("$name crosses to every target", async ({ bytes }) => {
   // Deltas cannot be taken back, so they stand even where a closing item contradicts them.

@@ -2,6 +2,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { createTranscoder } from "../../bindings/gateway/index.js";
 import { concat } from "../support/bodies.js";
+import { ofType } from "../support/parts.js";
 
 export const TARGETS = ["openai-chat", "openai-responses", "anthropic"];
 
@@ -14,8 +15,6 @@ export function transcodeChunks(chunks, options) {
 export function eventsOf(text) {
   return Array.from(text.matchAll(/^data: (\{.*)$/gm), ([, json]) => JSON.parse(json));
 }
-
-const ofType = (parts, type) => parts.filter((part) => part.type === type);
 
 /** What must cross, from a completion. */
 export function essence({ choice, final: { finishReason = "stop", usage } }) {

@@ -1,9 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { replay } from "../../bindings/replay/index.js";
 import { syntheticBody } from "../support/bodies.js";
+import { text } from "../support/parts.js";
 import { WIRES } from "../support/synthetic.js";
 import { validate } from "../support/validators.js";
-import { answered, call, completionOf, labels, made, text, user } from "./support.js";
+import { answered, call, completionOf, labels, made, user } from "./support.js";
 
 const wire = "anthropic";
 const twoCalls = made(wire, [call("a"), call("b")]);

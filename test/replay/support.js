@@ -1,23 +1,22 @@
 import { decodeChunks } from "../support/decode.js";
+import { callParts } from "../support/parts.js";
 
 export const user = (text) => ({ role: "user", text });
 export const completionOf = (bytes, options) => decodeChunks([bytes], { keepUnknown: true, ...options }).completion;
-export const callsOf = ({ choice }) => choice.filter((part) => part.type === "tool-call");
 
 /** An assistant turn with a result for each call. */
 export function answered(completion, content = "ok") {
-  return { role: "assistant", completion, results: callsOf(completion).map(({ id }) => ({ toolCallId: id, content })) };
+  return {
+    role: "assistant",
+    completion,
+    results: callParts(completion).map(({ id }) => ({ toolCallId: id, content })),
+  };
 }
 
 export function made(wire, choice, more = {}) {
   return { version: 1, status: "complete", wire, provider: wire, choice, unknown: [], errors: [], ...more };
 }
 
-export const text = (words, additionalParams) => ({
-  type: "text",
-  text: words,
-  ...(additionalParams && { additionalParams }),
-});
 export const thought = (content, more = {}) => ({ type: "reasoning", content: [content].flat(), ...more });
 export const signed = (words, signature = "sig") => thought({ type: "text", text: words, signature });
 export const plain = (words, more) => thought({ type: "text", text: words }, more);

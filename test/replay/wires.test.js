@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { replay } from "../../bindings/replay/index.js";
 import { syntheticBody } from "../support/bodies.js";
-import { answered, call, completionOf, labels, made, plain, signed, text, thought, user } from "./support.js";
+import { text } from "../support/parts.js";
+import { answered, call, completionOf, labels, made, plain, signed, thought, user } from "./support.js";
 
 const UNSIGNED = "skip_thought_signature_validator";
 const alone = (completion, target) => replay([{ role: "assistant", completion }], target);

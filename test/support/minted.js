@@ -14,3 +14,6 @@ export function numberMinted(value) {
   });
   return JSON.parse(text);
 }
+
+/** A JSON reviver or replacer that blanks the time and the ids, which a transcoder may make up anew on each run. */
+export const blankMadeUp = (key, value) => (/^(created(_at)?|(item_|call_)?id)$/.test(key) ? 0 : value);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { block, messageEnd, messageStart } from "../support/events.js";
-import { callsOf, codesOf, folding, text, tokensOf } from "./support.js";
+import { text } from "../support/parts.js";
+import { callsOf, codesOf, folding, tokensOf } from "./support.js";
 
 const fold = (...events) =>
   folding("anthropic")(messageStart({ input_tokens: 5, cache_read_input_tokens: 10, output_tokens: 1 }), ...events);

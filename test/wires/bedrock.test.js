@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { concat, eventStreamMessage, framesOf, syntheticBody, syntheticChunks } from "../support/bodies.js";
 import { decode, decodeChunks } from "../support/decode.js";
+import { text } from "../support/parts.js";
 import { syntheticEvents } from "../support/synthetic.js";
-import { folding, text } from "./support.js";
+import { folding } from "./support.js";
 
 const delta = (fields) => ({ contentBlockDelta: { contentBlockIndex: 0, delta: fields } });
 const [greeting] = framesOf("bedrock", [delta({ text: "Hi" })]);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { folding, text, thought, tokensOf } from "./support.js";
+import { text } from "../support/parts.js";
+import { folding, thought, tokensOf } from "./support.js";
 
 const fold = (...events) => folding("cohere")({ type: "message-start" }, ...events);
 const event = (type, message) => ({ type, index: 0, delta: { message } });

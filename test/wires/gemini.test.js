@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { syntheticBody } from "../support/bodies.js";
 import { decode } from "../support/decode.js";
+import { text } from "../support/parts.js";
 import { syntheticEvents } from "../support/synthetic.js";
-import { callsOf, codesOf, folding, text, thought, tokensOf } from "./support.js";
+import { callsOf, codesOf, folding, thought, tokensOf } from "./support.js";
 
 const fold = folding("gemini");
 const part = (fields) => ({ candidates: [{ content: { parts: [fields] } }] });

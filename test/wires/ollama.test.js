@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { callsOf, folding, text, thought } from "./support.js";
+import { text } from "../support/parts.js";
+import { callsOf, folding, thought } from "./support.js";
 
 const fold = folding("ollama");
 const line = (message, done = false) => ({ model: "m", message, done });

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { callPiece, callStart, chunk, finish, says } from "../support/events.js";
-import { callsOf, codesOf, folding, text, thought, tokensOf } from "./support.js";
+import { text } from "../support/parts.js";
+import { callsOf, codesOf, folding, thought, tokensOf } from "./support.js";
 
 const fold = folding("openai-chat");
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { response } from "../support/events.js";
-import { callsOf, codesOf, folding, text } from "./support.js";
+import { text } from "../support/parts.js";
+import { callsOf, codesOf, folding } from "./support.js";
 
 const fold = folding("openai-responses");
 const added = (output_index, item) => response("output_item.added", { output_index, item });

@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { syntheticBody, syntheticChunks } from "../support/bodies.js";
 import { countFastFrames, decode } from "../support/decode.js";
+import { ofType } from "../support/parts.js";
 import { SAMPLE_TURN, TEXT_WIRES, WIRES } from "../support/synthetic.js";
-
-const ofType = (parts, type) => parts.filter((part) => part.type === type);
 
 describe.each(WIRES)("the sample turn on %s", (wire) => {
   const { items, completion } = decode(syntheticBody(wire));

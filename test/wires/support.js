@@ -12,11 +12,6 @@ export const callsOf = ({ choice }) =>
     part.type === "tool-call" ? [[part.provider?.callId, part.function.name, part.function.argumentsJson]] : [],
   );
 export const codesOf = ({ errors }) => errors.map((error) => error.code);
-export const text = (words, additionalParams) => ({
-  type: "text",
-  text: words,
-  ...(additionalParams && { additionalParams }),
-});
 export const thought = (words, signature) => ({
   type: "reasoning",
   content: [{ type: "text", text: words, ...(signature && { signature }) }],

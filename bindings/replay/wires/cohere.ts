@@ -2,6 +2,7 @@ import { readableText } from "../../types/content.js";
 import type { JsonValue } from "../../types/json.js";
 import { list } from "../../wires/fields.js";
 import type { AssistantTurn } from "../assistant-turn.js";
+import { ANY_ID } from "../call-ids.js";
 import type { Part } from "../parts.js";
 import type { Writer } from "../writer.js";
 import { type FunctionCall, functionCalls, type ToolMessage } from "./function-calls.js";
@@ -17,8 +18,6 @@ interface AssistantMessage {
 }
 
 export type CohereMessage = { role: "user"; content: string } | AssistantMessage | ToolMessage;
-
-const CALL_ID = /./s;
 
 function isPlan(part: Part): boolean {
   return part.type === "reasoning" && part.additionalParams?.toolPlan === true;
@@ -50,7 +49,7 @@ function withCalls(turn: AssistantTurn, calls: FunctionCall[]): AssistantMessage
 }
 
 function assistant(turn: AssistantTurn): CohereMessage[] {
-  const { calls, results } = functionCalls(turn, CALL_ID);
+  const { calls, results } = functionCalls(turn, ANY_ID);
   if (calls.length > 0) return [withCalls(turn, calls), ...results];
   const texts = turn.ofType("text").filter((part) => part.text !== "");
   turn.drop("leads to nothing", (part) => isPlan(part) || texts.length === 0);

@@ -1,5 +1,6 @@
 import { compact, isObject, type JsonObject } from "../../types/json.js";
 import type { AssistantTurn } from "../assistant-turn.js";
+import { ANY_ID } from "../call-ids.js";
 import type { Thought } from "../parts.js";
 import { verbatim, type Writer } from "../writer.js";
 import { dropUnansweredServerCalls, dropUnsignedReasoning } from "./blocks.js";
@@ -13,7 +14,6 @@ export type InteractionsStep =
   | { type: "function_call"; id: string; name: string; arguments: JsonObject; signature?: string }
   | { type: "function_result"; call_id: string; name: string; result: string | JsonObject; is_error?: boolean };
 
-const CALL_ID = /./s;
 /** Kinds of item that are a step's content, and not steps. */
 const MEDIA = ["image", "audio", "video", "document"];
 
@@ -56,7 +56,7 @@ function assistant(turn: AssistantTurn): InteractionsStep[] {
       return part.text ? { type: "model_output", content: [content] } : [];
     }
     const { name } = part.function;
-    const id = turn.requiredId(part, CALL_ID);
+    const id = turn.requiredId(part, ANY_ID);
     const answer = turn.answer(part.id);
     if (answer) {
       const result = isObject(answer.value) ? answer.value : answer.text;

@@ -1,6 +1,7 @@
 import { compact, isObject, type JsonObject } from "../../types/json.js";
 import { string } from "../../wires/fields.js";
 import type { AssistantTurn } from "../assistant-turn.js";
+import type { TurnContext } from "../context.js";
 import type { Call, Thought } from "../parts.js";
 import type { Answer } from "../results.js";
 import { verbatim, type Writer } from "../writer.js";
@@ -18,9 +19,13 @@ export interface GeminiContent {
   parts: GeminiPart[];
 }
 
-/** Gemini takes this in place of the signature of a call that it did not make. */
-export const UNSIGNED = "skip_thought_signature_validator";
 const DEMANDS_SIGNATURES = /gemini-([3-9]|\d\d)/;
+
+/** Gemini takes this in place of the signature of a call that it did not make. */
+export function placeholderSignature(context: TurnContext): string {
+  context.note("filled", "signature", "The first call has Gemini's placeholder");
+  return "skip_thought_signature_validator";
+}
 
 function responseOf({ value, isError }: Answer): JsonObject {
   if (isError) return { error: value };
@@ -51,8 +56,7 @@ function assistant(turn: AssistantTurn): GeminiContent[] {
     if (answer) responses.push({ functionResponse: compact({ id, name, response: responseOf(answer) }) });
     let thoughtSignature = call.signature;
     if (call === firstCall && !thoughtSignature && (!turn.home || DEMANDS_SIGNATURES.test(context.model))) {
-      thoughtSignature = UNSIGNED;
-      context.note("filled", "signature", "The first call has Gemini's placeholder");
+      thoughtSignature = placeholderSignature(context);
     }
     return compact({ functionCall: compact({ id, name, args: turn.argumentsOf(call) }), thoughtSignature });
   };

@@ -2,12 +2,12 @@ import { isSealed, readableText } from "../../types/content.js";
 import { compact, type JsonObject } from "../../types/json.js";
 import { reasoningDetails } from "../../wires/openai-chat/reasoning-details.js";
 import type { AssistantTurn } from "../assistant-turn.js";
-import { NINE_ALPHANUMERICS } from "../call-ids.js";
+import { ANY_ID, NINE_ALPHANUMERICS } from "../call-ids.js";
 import { namesMistral, type TurnContext } from "../context.js";
 import type { Thought } from "../parts.js";
 import { verbatim, type Writer } from "../writer.js";
 import { type FunctionCall, functionCalls, type ToolMessage } from "./function-calls.js";
-import { UNSIGNED } from "./gemini.js";
+import { placeholderSignature } from "./gemini.js";
 
 interface AssistantMessage {
   role: "assistant";
@@ -32,7 +32,6 @@ const REASONING_FIELDS = new Map<string, "reasoning" | "reasoning_content">([
 const GEMINI_HOST = /^(gemini|google|vertex)/;
 /** OpenAI's older limit, which some compatibles keep. */
 const FOREIGN_ID = /^.{1,40}$/s;
-const ANY_ID = /./s;
 const BRIDGE = "OK.";
 
 /** Whether the part came in `reasoning_details`, which shows that its host takes that field. */
@@ -90,8 +89,7 @@ function assistant(turn: AssistantTurn): ChatMessage[] {
       .ofType("tool-call")
       .map((call) => call.additionalParams?.extra_content as JsonObject | undefined);
     if (!home && GEMINI_HOST.test(context.host)) {
-      extras[0] = { google: { thought_signature: UNSIGNED } };
-      context.note("filled", "signature", "The first call has Gemini's placeholder");
+      extras[0] = { google: { thought_signature: placeholderSignature(context) } };
     }
     message.tool_calls = calls.map((call, index) => compact({ ...call, extra_content: extras[index] }));
   }
