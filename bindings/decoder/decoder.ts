@@ -7,10 +7,10 @@ import { isObject } from "../types/json.js";
 import type { DecodeOptions, EngineName } from "../types/options.js";
 import { messageOf } from "../types/stream-error.js";
 import { providerError, reportsError } from "../wires/provider-error.js";
-import { WIRE_NAMES } from "../wires/registry.js";
 import { Body } from "./body.js";
 import { FrameReader } from "./frame-reader.js";
 import { HttpErrorBody } from "./http-error.js";
+import { readOptions } from "./read-options.js";
 import type { Relay } from "./relay.js";
 
 export interface DecoderOptions extends DecodeOptions {
@@ -32,15 +32,6 @@ export interface Decoder extends Disposable {
   completion(): Completion;
 }
 
-function checkOptions({ wire, choice }: DecodeOptions): void {
-  if (wire !== undefined && !WIRE_NAMES.includes(wire)) {
-    throw new TypeError(`wire must be one of ${WIRE_NAMES.join(", ")}, got ${JSON.stringify(wire)}`);
-  }
-  if (choice !== undefined && !(Number.isInteger(choice) && choice >= 0)) {
-    throw new RangeError(`choice must be a whole number from 0, got ${choice}`);
-  }
-}
-
 export class StreamDecoder implements Decoder {
   readonly message: Message;
   private readonly reader: FrameReader;
@@ -49,8 +40,8 @@ export class StreamDecoder implements Decoder {
   /** A high surrogate that ended the last string chunk. */
   private heldUnit = "";
 
-  constructor(openEngine: OpenEngine, options: DecoderOptions, relay?: Relay) {
-    checkOptions(options);
+  constructor(openEngine: OpenEngine, given: DecoderOptions, relay?: Relay) {
+    const options = readOptions(given);
     const toRelay =
       relay &&
       ((item: StreamItem): void => {

@@ -8,6 +8,10 @@ export interface Usage {
   cachedInputTokens: number;
   cacheWriteTokens: number;
   reasoningTokens: number;
+  /** The share of `cacheWriteTokens` that is billed at the one-hour price. Absent if none is. */
+  cacheWrite1hTokens?: number;
+  /** Billed work that the counters above leave out, such as compaction or an advisor. Absent if there was none. */
+  extraPasses?: (Usage & { kind: string; model?: string })[];
 }
 
 export type FinishReason = "stop" | "length" | "tool-calls" | "content-filter" | "other";
@@ -26,7 +30,7 @@ export interface StreamFinal {
   raw?: JsonValue;
 }
 
-/** Counters left out are zero, and the total defaults to input plus output. */
+/** Required counters default to zero and the total to input plus output. Optional members that are empty are left out. */
 export function usageOf(counts: Partial<Usage>): Usage {
   const {
     inputTokens = 0,
@@ -36,5 +40,8 @@ export function usageOf(counts: Partial<Usage>): Usage {
     reasoningTokens = 0,
   } = counts;
   const totalTokens = counts.totalTokens || inputTokens + outputTokens;
-  return { inputTokens, outputTokens, totalTokens, cachedInputTokens, cacheWriteTokens, reasoningTokens };
+  const usage: Usage = { inputTokens, outputTokens, totalTokens, cachedInputTokens, cacheWriteTokens, reasoningTokens };
+  if (counts.cacheWrite1hTokens) usage.cacheWrite1hTokens = counts.cacheWrite1hTokens;
+  if (counts.extraPasses?.length) usage.extraPasses = counts.extraPasses;
+  return usage;
 }

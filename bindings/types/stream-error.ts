@@ -7,9 +7,11 @@ export type StreamError = { message: string } & (
       status?: number;
       providerCode?: string;
       retryAfterMs?: number;
+      /** The provider's id for the request, which its support asks for. */
+      requestId?: string;
       raw?: JsonValue;
     }
-  | { fatal: true; code: "transport" | "truncated" | "not-a-stream" | "limit" | "engine" }
+  | { fatal: true; code: "transport" | "truncated" | "not-a-stream" | "limit" | "engine"; requestId?: string }
   | { fatal: false; code: "malformed-frame" }
   | {
       fatal: false;
@@ -22,7 +24,7 @@ export type StreamError = { message: string } & (
 
 export type FatalError = Extract<StreamError, { fatal: true }>;
 
-/** Unwinds from wherever a stream is found to be beyond saving. It never reaches a caller. */
+/** Thrown inside the decoder to end a stream. It becomes the last error item, and never reaches a caller. */
 export class StreamFault extends Error {
   constructor(
     readonly code: "not-a-stream" | "transport" | "limit" | "engine",
