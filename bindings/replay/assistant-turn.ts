@@ -6,6 +6,7 @@ import type { CallIds } from "./call-ids.js";
 import type { TurnContext } from "./context.js";
 import { type Call, noteDropped, noteDroppedParams, type Part, partsOf, withoutIssuer } from "./parts.js";
 import { type Answer, MISSING_ANSWER, readResults } from "./results.js";
+import { roundedIntegers } from "./rounding.js";
 
 interface Standing {
   /** Whether the target is the turn's issuer. */
@@ -14,9 +15,6 @@ interface Standing {
   awaitsResults: boolean;
   ids: CallIds;
 }
-
-/** Strings and long integers, in JSON text. */
-const TOKENS = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.])(\d{16,})(?![\d.eE])/g;
 
 /** One assistant turn, as every wire's writer wants it. Away from home it has only text and calls. */
 export class AssistantTurn {
@@ -40,7 +38,7 @@ export class AssistantTurn {
     // Responses has calls that are unmodelled items, such as those to custom tools.
     const itemCalls = parts.flatMap((part) => (part.type === "item" ? (object(part.value).call_id ?? []) : []));
     const calls = parts.flatMap((part) => (part.type === "tool-call" ? part.id : []));
-    this.answers = readResults(results, new Set([...calls, ...itemCalls]), context.index);
+    this.answers = readResults(results, new Set([...calls, ...itemCalls]), context);
     this.parts = home ? parts : withoutIssuer(parts, context);
     for (const id of home ? [] : itemCalls) {
       if (this.answers.has(`${id}`)) context.note("dropped", "result", `The result for ${id} goes with its call`);
@@ -98,10 +96,8 @@ export class AssistantTurn {
 
   /** Parsed from the text, which still has the model's order of keys. */
   argumentsOf({ id, function: { argumentsJson } }: Call): JsonObject {
-    for (const [, digits] of /\d{16}/.test(argumentsJson) ? argumentsJson.matchAll(TOKENS) : []) {
-      if (digits && `${Number(digits)}` !== digits) {
-        this.context.note("rewritten", "call", `The number ${digits} in the call ${id} is rounded`);
-      }
+    for (const digits of roundedIntegers(argumentsJson)) {
+      this.context.note("rewritten", "call", `The number ${digits} in the call ${id} is rounded`);
     }
     return JSON.parse(argumentsJson);
   }

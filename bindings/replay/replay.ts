@@ -4,6 +4,8 @@ import { AssistantTurn } from "./assistant-turn.js";
 import { CallIds } from "./call-ids.js";
 import { checkTurn } from "./check.js";
 import { type ReplayChange, TurnContext } from "./context.js";
+import type { BedrockMessage } from "./wires/bedrock.js";
+import { withBytes } from "./wires/bedrock-bytes.js";
 import { type WireMessage, WRITERS } from "./wires/registry.js";
 
 export interface ReplayOptions<W extends Wire = Wire> {
@@ -21,7 +23,21 @@ export interface Replay<W extends Wire> {
 }
 
 /** Writes turns, from any wire, as the messages of a request. Throws a `TypeError` that names a bad turn. */
-export function replay<W extends Wire>(turns: readonly Turn[], options: ReplayOptions<W>): Replay<W> {
+export function replay(
+  turns: readonly Turn[],
+  options: ReplayOptions<"bedrock"> & { /** Binary members are bytes, as the AWS SDK takes them. */ bytes: true },
+): { messages: BedrockMessage<Uint8Array>[]; changes: ReplayChange[] };
+export function replay<W extends Wire>(turns: readonly Turn[], options: ReplayOptions<W>): Replay<W>;
+export function replay(
+  turns: readonly Turn[],
+  options: ReplayOptions & { bytes?: boolean },
+): { messages: unknown[]; changes: ReplayChange[] } {
+  if (options?.wire !== "bedrock" || !options.bytes) return writeTurns(turns, options);
+  const { messages, changes } = writeTurns(turns, { ...options, wire: options.wire });
+  return { messages: withBytes(messages), changes };
+}
+
+function writeTurns<W extends Wire>(turns: readonly Turn[], options: ReplayOptions<W>): Replay<W> {
   if (!Object.hasOwn(WRITERS, options?.wire)) {
     throw new TypeError(`wire must be one of ${Object.keys(WRITERS).join(", ")}, got ${JSON.stringify(options?.wire)}`);
   }

@@ -3,6 +3,8 @@ import { messageOf } from "../types/stream-error.js";
 import type { ToolResult } from "../types/turn.js";
 import { sortKeys } from "./canonical.js";
 import { badTurn } from "./check.js";
+import type { TurnContext } from "./context.js";
+import { type Loss, resultJson } from "./result-json.js";
 
 export interface Answer {
   value: JsonValue;
@@ -14,25 +16,32 @@ export interface Answer {
 const NO_RESULT = "The call was interrupted, and has no result.";
 export const MISSING_ANSWER: Answer = { value: NO_RESULT, text: NO_RESULT, isError: true };
 
-function toAnswer({ toolCallId, content, isError = false }: ToolResult, turn: number): Answer {
-  // JSON would write an error as `{}`.
+function toAnswer({ toolCallId, content, isError = false }: ToolResult, context: TurnContext): Answer {
   const given = content instanceof Error ? content.message : content;
+  if (typeof given === "string") return { value: given, text: given, isError };
+  const losses = new Set<Loss>();
+  let value: JsonValue;
   try {
-    const value: JsonValue = typeof given === "string" ? given : sortKeys(JSON.parse(JSON.stringify(given) ?? '""'));
-    return { value, text: typeof value === "string" ? value : JSON.stringify(value), isError };
+    value = sortKeys(JSON.parse(resultJson(given, losses)));
   } catch (thrown) {
-    throw badTurn(turn, `the result for ${JSON.stringify(toolCallId)} is not JSON: ${messageOf(thrown)}`);
+    throw badTurn(context.index, `the result for ${JSON.stringify(toolCallId)} is not JSON: ${messageOf(thrown)}`);
   }
+  if (losses.has("bytes")) context.note("dropped", "result", `The bytes in the result for ${toolCallId} are not sent`);
+  if (losses.has("media")) {
+    context.note("rewritten", "result", `The media in the result for ${toolCallId} goes as JSON text, not as media`);
+  }
+  return { value, text: typeof value === "string" ? value : JSON.stringify(value), isError };
 }
 
 /** A turn's results by the id of their call. */
-export function readResults(results: ToolResult[], callIds: Set<unknown>, turn: number): Map<string, Answer> {
+export function readResults(results: ToolResult[], callIds: Set<unknown>, context: TurnContext): Map<string, Answer> {
+  const turn = context.index;
   const answers = new Map<string, Answer>();
   for (const result of results) {
     const id = JSON.stringify(result.toolCallId);
     if (!callIds.has(result.toolCallId)) throw badTurn(turn, `the result for ${id} answers no call of this turn`);
     if (answers.has(result.toolCallId)) throw badTurn(turn, `the call ${id} has two results`);
-    answers.set(result.toolCallId, toAnswer(result, turn));
+    answers.set(result.toolCallId, toAnswer(result, context));
   }
   return answers;
 }

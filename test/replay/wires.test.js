@@ -143,6 +143,28 @@ describe("Chat", () => {
     ]);
   });
 
+  test("Mistral's signature goes back in the thinking part that it signs", () => {
+    const choice = [{ ...signed("why"), additionalParams: { field: "content" } }, text("so")];
+    const content = [{ type: "thinking", thinking: [text("why")], signature: "sig" }, text("so")];
+    for (const provider of ["mistral", "openai-chat"]) {
+      expect(atHome("openai-chat", choice, { provider })).toStrictEqual({
+        messages: [{ role: "assistant", content }],
+        changes: [],
+      });
+    }
+    expect(from("mistral", choice, { provider: "openrouter" })).toStrictEqual({ role: "assistant", content: "so" });
+  });
+
+  test("Copilot's opaque reasoning goes back with its text, to Copilot alone", () => {
+    const opaque = thought({ type: "encrypted", data: "blob" }, { additionalParams: { field: "reasoning_opaque" } });
+    const choice = [plain("why"), opaque, text("so")];
+    expect(atHome("openai-chat", choice, { provider: "copilot" })).toStrictEqual({
+      messages: [{ role: "assistant", content: "so", reasoning_opaque: "blob", reasoning_text: "why" }],
+      changes: [],
+    });
+    expect(from("copilot", choice, { provider: "openrouter" })).toStrictEqual({ role: "assistant", content: "so" });
+  });
+
   test("Gemini's compatible endpoint gets its signature back, or the placeholder", () => {
     const extra_content = { google: { thought_signature: "sig" } };
     const extras = (provider) =>
@@ -340,6 +362,20 @@ describe("Bedrock", () => {
         content: [{ toolResult: { toolUseId: "a", content: [{ text: "(no output)" }] } }, { text: "Next" }],
       },
     ]);
+  });
+
+  test("binary members are base64, or bytes for the AWS SDK", () => {
+    const choice = [thought({ type: "redacted", data: "AAH/" }), text("Hi")];
+    const unknown = [item(2, { format: "png", source: { bytes: "iVA=" } }, "image")];
+    const content = (redactedContent, bytes) => [
+      { reasoningContent: { redactedContent } },
+      { text: "Hi" },
+      { image: { format: "png", source: { bytes } } },
+    ];
+    expect(atHome(wire, choice, { unknown }, { bytes: true }).messages[0].content).toStrictEqual(
+      content(Uint8Array.of(0, 1, 255), Uint8Array.of(0x89, 0x50)),
+    );
+    expect(atHome(wire, choice, { unknown }).messages[0].content).toStrictEqual(content("AAH/", "iVA="));
   });
 
   test("reasoning goes only to its own family of models", () => {

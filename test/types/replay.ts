@@ -1,5 +1,6 @@
 // Compiled, never run: replayed messages must fit the vendors' request types with no cast.
 import type Anthropic from "@anthropic-ai/sdk";
+import type { ConverseCommandInput } from "@aws-sdk/client-bedrock-runtime";
 import type { GenerateContentParameters, Interactions } from "@google/genai";
 import type OpenAI from "openai";
 import { replay, type Turn } from "../../bindings/replay/index.js";
@@ -23,6 +24,13 @@ export const beta: Anthropic.Beta.MessageCreateParams = { model, max_tokens: 1, 
 
 export const gemini: GenerateContentParameters = { model, contents: replay(turns, { wire: "gemini" }).messages };
 export const steps: Interactions.Step[] = replay(turns, { wire: "gemini-interactions" }).messages;
+
+export const converse: ConverseCommandInput = {
+  modelId: model,
+  messages: replay(turns, { wire: "bedrock", bytes: true }).messages,
+};
+// @ts-expect-error The AWS SDK would encode base64 a second time.
+export const base64: ConverseCommandInput["messages"] = replay(turns, { wire: "bedrock" }).messages;
 
 // @ts-expect-error One wire's messages do not pass for another's.
 export const mixedUp: Anthropic.MessageParam[] = replay(turns, { wire: "openai-chat" }).messages;

@@ -13,15 +13,16 @@ import {
   dropUnsignedReasoning,
 } from "./blocks.js";
 
-type Block =
+type Block<Binary = string> =
   | { text: string }
   | { toolUse: { toolUseId: string; name: string; input: JsonObject } }
   | { toolResult: { toolUseId: string; content: ({ text: string } | { json: JsonObject })[]; status?: "error" } }
-  | { reasoningContent: { reasoningText: { text: string; signature?: string } } | { redactedContent: string } };
+  | { reasoningContent: { reasoningText: { text: string; signature?: string } } | { redactedContent: Binary } };
 
-export interface BedrockMessage {
+/** `Binary` is base64 text on the wire, and bytes for the AWS SDK. */
+export interface BedrockMessage<Binary = string> {
   role: "user" | "assistant";
-  content: Block[];
+  content: Block<Binary>[];
 }
 
 const IDENTIFIER = /^[\w-]{1,64}$/;
@@ -31,7 +32,7 @@ const BLANK_RESULT = "(no output)";
 
 /** `us.anthropic.claude-…` and the ARN of its inference profile are both `anthropic.claude`. */
 function family(model: string): string {
-  return /[a-z]+\.[a-z]+(?=[^a-z.]|$)/.exec(model.slice(model.lastIndexOf("/") + 1))?.[0] ?? model;
+  return /(?<![a-z])[a-z]+\.[a-z]+(?=[^a-z.]|$)/.exec(model.slice(model.lastIndexOf("/") + 1))?.[0] ?? model;
 }
 
 function textBlock({ text, additionalParams }: Text): Block {
@@ -107,7 +108,7 @@ function assistant(turn: AssistantTurn): BedrockMessage[] {
 function append(messages: BedrockMessage[], next: BedrockMessage, context: TurnContext): void {
   const last = messages.at(-1);
   if (last?.role === next.role) {
-    last.content = last.content.concat(next.content);
+    for (const block of next.content) last.content.push(block);
     context.note("rewritten", "turn", "Bedrock wants roles to alternate, so the turn joins the message before it");
   } else {
     messages.push(next);

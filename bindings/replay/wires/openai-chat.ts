@@ -17,6 +17,8 @@ interface AssistantMessage {
   reasoning?: string;
   reasoning_content?: string;
   reasoning_details?: JsonObject[];
+  reasoning_opaque?: string;
+  reasoning_text?: string;
 }
 
 export type ChatMessage = { role: "user"; content: string } | AssistantMessage | ToolMessage;
@@ -40,22 +42,42 @@ function isDetailed(part: Thought, { host }: TurnContext): boolean {
   return isSealed(part) || (Boolean(part.id || part.additionalParams) && !prefersPlain);
 }
 
+/** Mistral's reasoning is a part of `content`, and a signature goes back in the part that it signs. */
+function thinkingParts({ content }: Thought): JsonObject[] {
+  return content.flatMap((piece) => {
+    if (piece.type !== "text") return [];
+    const { text, signature } = piece;
+    return { type: "thinking", thinking: text ? [{ type: "text", text }] : [], ...(signature && { signature }) };
+  });
+}
+
 function addReasoning(message: AssistantMessage, turn: AssistantTurn): void {
   const { context } = turn;
-  const thoughts = turn.ofType("reasoning");
+  const cameIn = (field: string): Thought[] =>
+    turn.ofType("reasoning").filter((part) => part.additionalParams?.field === field);
+  const thoughts = turn.ofType("reasoning").filter((part) => part.additionalParams?.field === undefined);
+  const thinking = cameIn("content").flatMap(thinkingParts);
+  const opaque = cameIn("reasoning_opaque").flatMap(({ content }) => content.filter((piece) => "data" in piece));
   const details = thoughts.filter((part) => isDetailed(part, context)).flatMap(reasoningDetails);
   if (details.length > 0) message.reasoning_details = details;
   const plain = thoughts.flatMap((part) => (isDetailed(part, context) ? [] : readableText(part))).join("");
   const isDeepSeek = context.host === "deepseek";
   const field = isDeepSeek && /\br1\b/i.test(context.model) ? undefined : REASONING_FIELDS.get(context.host);
-  if (field && (plain || isDeepSeek)) {
+  if (opaque.length > 0) {
+    message.reasoning_opaque = opaque.at(-1)?.data;
+    if (plain) message.reasoning_text = plain;
+    if (opaque.length > 1)
+      context.note("dropped", "reasoning", "A message takes one reasoning_opaque, so the last goes");
+  } else if (field && (plain || isDeepSeek)) {
     message[field] = plain;
     if (!plain) context.note("filled", "reasoning", "DeepSeek wants reasoning_content on every turn, so it is empty");
   } else if (plain && context.host.startsWith("mistral")) {
-    const thinking = { type: "thinking", thinking: [{ type: "text", text: plain }] };
-    message.content = verbatim([thinking, ...(message.content ? [{ type: "text", text: message.content }] : [])]);
+    thinking.unshift({ type: "thinking", thinking: [{ type: "text", text: plain }] });
   } else if (plain) {
     context.note("dropped", "reasoning", "The host is not known to take reasoning back");
+  }
+  if (thinking.length > 0) {
+    message.content = verbatim([...thinking, ...(message.content ? [{ type: "text", text: message.content }] : [])]);
   }
 }
 
@@ -68,7 +90,7 @@ function idRule({ home, context, completion }: AssistantTurn): RegExp {
 function assistant(turn: AssistantTurn): ChatMessage[] {
   const { context, home } = turn;
   turn.drop("has no place in a Chat message", (part) => part.type === "item");
-  turn.sendsParams("refusal", "extra_content", "format", "index");
+  turn.sendsParams("refusal", "extra_content", "format", "index", "field");
   const words = (refusal: boolean): string =>
     turn
       .ofType("text")

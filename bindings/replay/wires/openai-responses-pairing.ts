@@ -5,17 +5,22 @@ import type { Item, Part, Thought } from "../parts.js";
 
 const CLIENT_CALL = /^(custom_tool|computer|local_shell|shell|apply_patch|tool_search)_call$/;
 
-/** Shell and tool-search calls may be hosted, and then the turn holds their output too. */
-export function isUnansweredClientCall(item: Item, turn: AssistantTurn): boolean {
-  const { call_id } = object(item.value);
-  if (!CLIENT_CALL.test(item.kind) || typeof call_id !== "string") return false;
-  return !turn.ofType("item").some(({ kind, value }) => kind.endsWith("_output") && object(value).call_id === call_id);
+/** The items that are calls for the client to run. A hosted shell or tool search has its output in the turn. */
+export function clientCallsOf(turn: AssistantTurn): Set<Part> {
+  const items = turn.ofType("item");
+  const answered = new Set(items.map(({ kind, value }) => kind.endsWith("_output") && object(value).call_id));
+  return new Set(
+    items.filter(({ kind, value }) => {
+      const { call_id } = object(value);
+      return CLIENT_CALL.test(kind) && typeof call_id === "string" && !answered.has(call_id);
+    }),
+  );
 }
 
-function canSendItem(item: Item, turn: AssistantTurn): boolean {
+function canSendItem(item: Item, turn: AssistantTurn, clientCalls: Set<Part>): boolean {
   if (item.value === undefined) return false;
   // Only a custom tool's output is plain text, for which an error can stand in.
-  if (item.kind === "custom_tool_call" || turn.awaitsResults || !isUnansweredClientCall(item, turn)) return true;
+  if (item.kind === "custom_tool_call" || turn.awaitsResults || !clientCalls.has(item)) return true;
   return turn.givenAnswer(object(item.value).call_id) !== undefined;
 }
 
@@ -31,12 +36,12 @@ function isResolvable({ id, content }: Thought, turn: AssistantTurn): boolean {
 }
 
 /** Drops what cannot be sent, and returns the parts that must go without their item ids. */
-export function applyPairingRules(turn: AssistantTurn): Set<Part> {
+export function applyPairingRules(turn: AssistantTurn, clientCalls: Set<Part>): Set<Part> {
   const unsendable = new Set<Part>();
   let follows = false;
   for (const part of turn.parts.toReversed()) {
     if (part.type === "reasoning") follows &&= isResolvable(part, turn);
-    else follows = part.type !== "item" || canSendItem(part, turn);
+    else follows = part.type !== "item" || canSendItem(part, turn, clientCalls);
     if (!follows) unsendable.add(part);
   }
 
@@ -51,7 +56,7 @@ export function applyPairingRules(turn: AssistantTurn): Set<Part> {
   turn.drop("awaits a result that was not given", (part) => part.type === "item" && isLost(part));
   turn.drop("lacks its encrypted content, or the item that followed it", isLost);
   // A hosted call cannot be sent without its id. Compaction stands alone, and a client's call pairs by `call_id`.
-  const standsAlone = (item: Item): boolean => item.kind === "compaction" || isUnansweredClientCall(item, turn);
+  const standsAlone = (item: Item): boolean => item.kind === "compaction" || clientCalls.has(item);
   turn.drop(
     "needs the reasoning before it",
     (part) => part.type === "item" && unpaired.has(part) && !standsAlone(part),

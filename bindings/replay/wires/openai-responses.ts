@@ -3,7 +3,7 @@ import { list, object, string } from "../../wires/fields.js";
 import type { AssistantTurn } from "../assistant-turn.js";
 import type { Call, Item, Part, Text, Thought } from "../parts.js";
 import { verbatim, type Writer } from "../writer.js";
-import { applyPairingRules, isUnansweredClientCall } from "./openai-responses-pairing.js";
+import { applyPairingRules, clientCallsOf } from "./openai-responses-pairing.js";
 
 type Phase = "commentary" | "final_answer";
 type Content = { type: "output_text"; text: string; annotations: [] } | { type: "refusal"; refusal: string };
@@ -45,6 +45,7 @@ class TurnItems {
   constructor(
     private readonly turn: AssistantTurn,
     private readonly unpaired: Set<Part>,
+    private readonly clientCalls: Set<Part>,
   ) {}
 
   add(part: Part): void {
@@ -99,7 +100,7 @@ class TurnItems {
     if (item.kind !== "compaction" && !this.itemId(item, string(value.id))) delete value.id;
     this.items.push(verbatim(value));
     const call_id = string(value.call_id);
-    const answer = isUnansweredClientCall(item, turn) && turn.answer(call_id);
+    const answer = this.clientCalls.has(item) && turn.answer(call_id);
     if (!answer) return;
     const type = item.kind === "tool_search_call" ? "tool_search_output" : `${item.kind}_output`;
     // The outputs of built-in tools have members of their own, which only the caller can supply.
@@ -110,7 +111,8 @@ class TurnItems {
 }
 
 function assistant(turn: AssistantTurn): ResponsesItem[] {
-  const written = new TurnItems(turn, applyPairingRules(turn));
+  const clientCalls = clientCallsOf(turn);
+  const written = new TurnItems(turn, applyPairingRules(turn, clientCalls), clientCalls);
   for (const part of turn.parts) written.add(part);
   return [...written.items, ...written.outputs];
 }
