@@ -10,6 +10,8 @@ export interface Usage {
   reasoningTokens: number;
   /** The share of `cacheWriteTokens` that is billed at the one-hour price. Absent if none is. */
   cacheWrite1hTokens?: number;
+  /** rig's count of tokens in tool-use prompts. Only `deserialize` sets it, and only if it is not zero. */
+  toolUsePromptTokens?: number;
   /** Billed work that the counters above leave out, such as compaction or an advisor. Absent if there was none. */
   extraPasses?: (Usage & { kind: string; model?: string })[];
 }
@@ -42,6 +44,7 @@ export function usageOf(counts: Partial<Usage>): Usage {
   const totalTokens = counts.totalTokens || inputTokens + outputTokens;
   const usage: Usage = { inputTokens, outputTokens, totalTokens, cachedInputTokens, cacheWriteTokens, reasoningTokens };
   if (counts.cacheWrite1hTokens) usage.cacheWrite1hTokens = counts.cacheWrite1hTokens;
+  if (counts.toolUsePromptTokens) usage.toolUsePromptTokens = counts.toolUsePromptTokens;
   if (counts.extraPasses?.length) usage.extraPasses = counts.extraPasses;
   return usage;
 }

@@ -1,28 +1,42 @@
 // The JSON form of the Rust library rig. Its events carry no tag, so reading tries each form in a fixed order.
-// `additional_params` on text and reasoning, and `arguments_json`, go beyond rig. They are written only when
-// leaving them out would lose something, and rig ignores members that it does not know.
+// `additional_params` on reasoning, `arguments_json` and two members of usage go beyond rig. They are written only
+// when leaving them out would lose something, and rig ignores members that it does not know.
 import type { Reasoning, ReasoningContent } from "./content.js";
 import type { FinishReason, StreamFinal } from "./final.js";
 import type { StreamedAssistantContent } from "./items.js";
 import { compact, isObject, type JsonObject, type JsonValue } from "./json.js";
 import { ProviderCallId } from "./provider-call-id.js";
+import { type Field, MISMATCH, members, mismatch, optional, optionalId, text, variant } from "./rig-fields.js";
+import { readUsage, writeUsage } from "./rig-usage.js";
 import type { ToolCall } from "./tool-call.js";
 import { UnknownPayload } from "./unknown-payload.js";
 
-type Field = JsonValue | undefined;
-
-const USAGE_NAMES = [
-  ["inputTokens", "input_tokens"],
-  ["outputTokens", "output_tokens"],
-  ["totalTokens", "total_tokens"],
-  ["cachedInputTokens", "cached_input_tokens"],
-  ["cacheWriteTokens", "cache_creation_input_tokens"],
-  ["reasoningTokens", "reasoning_tokens"],
-] as const;
 const NAMED_REASONS: FinishReason[] = ["stop", "length", "tool-calls", "content-filter"];
 
 function record(members: Record<string, Field>): JsonObject {
   return compact(members) as JsonObject;
+}
+
+function unlessEmpty(params: JsonObject | undefined): JsonObject | undefined {
+  return params && Object.keys(params).length > 0 ? params : undefined;
+}
+
+/** On a call, rig's `additional_params` may be any JSON. One that is not an object is kept as `{ rigValue }`. */
+function readCallParams(field: Field): JsonObject {
+  return isObject(field) ? field : { rigValue: field ?? null };
+}
+
+function writeCallParams(params: JsonObject): JsonValue {
+  const { rigValue = null } = params;
+  return rigValue !== null && !isObject(rigValue) && Object.keys(params).length === 1 ? rigValue : params;
+}
+
+/** A Rust string cannot hold a lone surrogate, so serde refuses the whole text for one `"\ud83d"`. */
+function wellFormed(value: JsonValue): JsonValue {
+  if (typeof value === "string") return value.toWellFormed();
+  if (Array.isArray(value)) return value.map(wellFormed);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key.toWellFormed(), wellFormed(member)]));
 }
 
 function writeCall({ id, provider, function: called, signature, additionalParams }: ToolCall): JsonObject {
@@ -36,7 +50,7 @@ function writeCall({ id, provider, function: called, signature, additionalParams
       arguments_json: mayBeRounded ? called.argumentsJson : undefined,
     }),
     signature: signature ?? null,
-    additional_params: additionalParams ?? null,
+    additional_params: additionalParams ? writeCallParams(additionalParams) : null,
   });
 }
 
@@ -52,20 +66,24 @@ function writeFinal(final: StreamFinal): JsonObject {
   return record({
     kind: "final",
     provider: final.provider,
-    usage: { ...Object.fromEntries(USAGE_NAMES.map(([ours, rigs]) => [rigs, usage[ours]])), tool_use_prompt_tokens: 0 },
+    usage: writeUsage(usage),
     finish_reason: reason === "other" ? { other: final.nativeFinishReason ?? "" } : (reason?.replace("-", "_") ?? null),
-    message_id: final.messageId ?? null,
-    response_id: final.responseId ?? null,
-    provider_request_id: final.providerRequestId,
-    model: final.model ?? null,
+    message_id: final.messageId || null,
+    response_id: final.responseId || null,
+    provider_request_id: final.providerRequestId || undefined,
+    model: final.model || null,
     raw: final.raw,
   });
 }
 
 export function serialize(item: StreamedAssistantContent): JsonValue {
+  return wellFormed(writeItem(item));
+}
+
+function writeItem(item: StreamedAssistantContent): JsonValue {
   switch (item.type) {
     case "text":
-      return record({ text: item.text, additional_params: item.additionalParams });
+      return record({ text: item.text, additional_params: unlessEmpty(item.additionalParams) });
     case "tool-call":
       return { tool_call: writeCall(item.toolCall), internal_call_id: item.internalCallId };
     case "tool-call-delta": {
@@ -91,37 +109,23 @@ export function serialize(item: StreamedAssistantContent): JsonValue {
   }
 }
 
-/** Thrown by the readers below at the first member that does not fit. */
-const MISFIT = Symbol();
-
-function misfit(): never {
-  throw MISFIT;
-}
-
-const text = (field: Field): string => (typeof field === "string" ? field : misfit());
-const members = (field: Field): JsonObject => (isObject(field) ? field : misfit());
-
-function optional<T>(field: Field, read: (field: Field) => T): T | undefined {
-  return field === undefined || field === null ? undefined : read(field);
-}
-
 function readProvider(field: Field): ProviderCallId {
   const { call_id, item_id } = members(field);
-  return ProviderCallId.withItemId({ callId: text(call_id) || misfit() }, optional(item_id, text));
+  return ProviderCallId.withItemId({ callId: text(call_id) || mismatch() }, optional(item_id, text));
 }
 
 function readCall(call: JsonObject): ToolCall {
-  const { name, arguments: value = misfit(), arguments_json } = members(call.function);
+  const { name, arguments: value = mismatch(), arguments_json } = members(call.function);
   return compact({
-    id: text(call.id),
+    id: text(call.id) || mismatch(),
     provider: optional(call.provider, readProvider),
     function: {
       name: text(name),
       arguments: value,
-      argumentsJson: optional(arguments_json, text) ?? JSON.stringify(value),
+      argumentsJson: typeof arguments_json === "string" ? arguments_json : JSON.stringify(value),
     },
     signature: optional(call.signature, text),
-    additionalParams: optional(call.additional_params, members),
+    additionalParams: optional(call.additional_params, readCallParams),
   });
 }
 
@@ -133,49 +137,48 @@ function readPiece(field: Field): ReasoningContent {
   if (type === "redacted") return { type, data: text(inner.data) };
   return type === "text"
     ? compact({ type, text: text(inner.text), signature: optional(inner.signature, text) })
-    : misfit();
+    : mismatch();
 }
 
 function readReasoning({ id, content, additional_params }: JsonObject): Reasoning {
   return compact({
-    id: optional(id, text) || undefined,
-    content: Array.isArray(content) ? content.map(readPiece) : misfit(),
-    additionalParams: optional(additional_params, members),
+    id: optionalId(id),
+    content: Array.isArray(content) ? content.map(readPiece) : mismatch(),
+    additionalParams: isObject(additional_params) ? additional_params : undefined,
   });
 }
 
 function readFinal(final: JsonObject): StreamFinal {
-  const usage = members(final.usage);
-  const counters = USAGE_NAMES.map(([ours, rigs]) => [
-    ours,
-    typeof (usage[rigs] ?? 0) === "number" ? (usage[rigs] ?? 0) : misfit(),
-  ]);
   const reason = final.finish_reason;
   const named = (name: Field): FinishReason =>
-    NAMED_REASONS.find((ours) => ours.replace("-", "_") === name) ?? misfit();
+    NAMED_REASONS.find((ours) => ours.replace("-", "_") === name) ?? mismatch();
   return compact({
     provider: text(final.provider),
-    usage: Object.fromEntries(counters),
+    usage: readUsage(final.usage),
     finishReason: isObject(reason) ? "other" : optional(reason, named),
-    nativeFinishReason: (isObject(reason) && text(reason.other)) || undefined,
-    model: optional(final.model, text),
-    messageId: optional(final.message_id, text),
-    responseId: optional(final.response_id, text),
-    providerRequestId: optional(final.provider_request_id, text),
+    nativeFinishReason: (isObject(reason) && text(variant(reason).other)) || undefined,
+    model: optionalId(final.model),
+    messageId: optionalId(final.message_id),
+    responseId: optionalId(final.response_id),
+    providerRequestId: optionalId(final.provider_request_id),
     raw: final.raw ?? undefined,
   });
 }
 
 const FORMS: ((event: JsonObject) => StreamedAssistantContent)[] = [
   (event) =>
-    compact({ type: "text", text: text(event.text), additionalParams: optional(event.additional_params, members) }),
+    compact({
+      type: "text",
+      text: text(event.text),
+      additionalParams: unlessEmpty(optional(event.additional_params, members)),
+    }),
   (event) => ({
     type: "tool-call",
     toolCall: readCall(members(event.tool_call)),
     internalCallId: text(event.internal_call_id),
   }),
   (event) => {
-    const { Name, Delta } = members(event.content);
+    const { Name, Delta } = variant(event.content);
     const content =
       Name === undefined ? { type: "delta" as const, delta: text(Delta) } : { type: "name" as const, name: text(Name) };
     return { type: "tool-call-delta", internalCallId: text(event.internal_call_id), content };
@@ -185,10 +188,10 @@ const FORMS: ((event: JsonObject) => StreamedAssistantContent)[] = [
     compact({
       type: "reasoning-delta",
       id: text(event.id),
-      providerId: optional(event.provider_id, text) || undefined,
+      providerId: optionalId(event.provider_id),
       reasoning: text(event.reasoning),
     }),
-  (event) => (event.kind === "final" ? { type: "final", final: readFinal(event) } : misfit()),
+  (event) => (event.kind === "final" ? { type: "final", final: readFinal(event) } : mismatch()),
 ];
 
 export function deserialize(value: unknown): StreamedAssistantContent {
@@ -196,7 +199,7 @@ export function deserialize(value: unknown): StreamedAssistantContent {
     try {
       return read(value as JsonObject);
     } catch (thrown) {
-      if (thrown !== MISFIT) throw thrown;
+      if (thrown !== MISMATCH) throw thrown;
     }
   }
   return { type: "unknown", payload: new UnknownPayload(value as JsonValue) };
