@@ -1,6 +1,7 @@
 import type { StreamItem } from "../types/items.js";
 import type { JsonValue } from "../types/json.js";
 import type { ToolCall } from "../types/tool-call.js";
+import { GrowingString } from "./growing-string.js";
 import { createPartialJson, type PartialJson } from "./partial-json.js";
 
 export interface LiveCall extends Omit<PartialJson, "push"> {
@@ -22,7 +23,7 @@ class Call implements LiveCall {
   status: LiveCall["status"] = "streaming";
   private json = createPartialJson();
   /** The fragments so far, kept until delivery to tell whether the whole call agrees with them. */
-  private text = "";
+  private readonly received = new GrowingString();
 
   constructor(readonly internalCallId: string) {}
 
@@ -35,18 +36,18 @@ class Call implements LiveCall {
   }
 
   append(fragment: string): void {
-    this.text += fragment;
+    this.received.append(fragment);
     this.json.push(fragment);
   }
 
   /** The whole call outranks the fragments. Where it only continues them, the value keeps its identity. */
   deliver({ name, argumentsJson }: ToolCall["function"]): void {
-    const continues = argumentsJson.startsWith(this.text);
+    const continues = argumentsJson.startsWith(this.received.text);
     if (!continues) this.json = createPartialJson();
-    this.json.push(continues ? argumentsJson.slice(this.text.length) : argumentsJson);
+    this.json.push(continues ? argumentsJson.slice(this.received.text.length) : argumentsJson);
     // A bare number has no closing character of its own.
     this.json.push(" ");
-    this.text = "";
+    this.received.clear();
     this.name = name;
     this.status = "delivered";
   }

@@ -1,5 +1,6 @@
 import { BACKSLASH, QUOTE, SPACE } from "../../assembly/ascii.js";
 import { endsInHighSurrogate } from "../engines/framing/utf8.js";
+import { GrowingString } from "./growing-string.js";
 
 const UNICODE_ESCAPE_LENGTH = "\\u0000".length;
 const HEX_DIGIT = /[0-9a-fA-F]/;
@@ -10,8 +11,7 @@ const SHORT_ESCAPES = new Map(
 /** Decodes the inside of one JSON string at a time, from fragments cut anywhere. */
 export class StringReader {
   status: "open" | "closed" | "invalid" = "closed";
-  /** All that may be shown. It is only appended to: reading a character would flatten it, at the cost of its length. */
-  text = "";
+  private readonly decoded = new GrowingString();
   /** A high surrogate that waits for the unit after it. */
   private held = "";
   /** How many characters of an unfinished escape have arrived. */
@@ -19,9 +19,14 @@ export class StringReader {
   /** The value of the hex digits so far, in an unfinished `\u` escape. */
   private escapedUnit = 0;
 
+  /** All that may be shown. Do not read its characters: that would flatten it, at the cost of its length. */
+  get text(): string {
+    return this.decoded.text;
+  }
+
   begin(): void {
     this.status = "open";
-    this.text = "";
+    this.decoded.clear();
   }
 
   /** Reads to the end of the string or of the fragment, and returns the position after what it read. */
@@ -73,17 +78,18 @@ export class StringReader {
 
   private append(piece: string): void {
     if (endsInHighSurrogate(piece)) {
-      this.text += this.held + piece.slice(0, -1);
+      this.decoded.append(this.held + piece.slice(0, -1));
       this.held = piece.slice(-1);
     } else {
-      this.text += this.held + piece;
+      this.decoded.append(this.held + piece);
       this.held = "";
     }
   }
 
   /** A surrogate that never got its pair is kept, as `JSON.parse` keeps it. */
   private close(): void {
-    this.text += this.held;
+    this.decoded.append(this.held);
+    this.decoded.flatten();
     this.held = "";
     this.status = "closed";
   }
