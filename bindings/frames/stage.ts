@@ -128,7 +128,8 @@ class ModelStage {
     } catch (error) {
       if (this.running !== generation) return;
       this.stop(generation);
-      options.onError?.(error);
+      // A failure of `onError` itself has nowhere to be reported, and must not become an unhandled rejection.
+      new Promise((resolve) => resolve(options.onError?.(error))).catch(() => {});
     } finally {
       this.stop(generation);
       this.advance();
