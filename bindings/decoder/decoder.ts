@@ -1,17 +1,17 @@
 import { Message } from "../accumulator/message.js";
 import type { OpenEngine } from "../engines/engine.js";
-import { encodeUtf8, endsInHighSurrogate } from "../engines/framing/utf8.js";
+import { decodeUtf8, encodeUtf8, endsInHighSurrogate } from "../engines/framing/utf8.js";
 import type { Completion } from "../types/completion.js";
 import type { StreamItem } from "../types/items.js";
-import { isObject } from "../types/json.js";
+import { isObject, type JsonObject } from "../types/json.js";
 import type { DecodeOptions, EngineName } from "../types/options.js";
-import { messageOf } from "../types/stream-error.js";
-import { providerError, reportsError } from "../wires/provider-error.js";
 import { Body } from "./body.js";
 import { FrameReader } from "./frame-reader.js";
 import { HttpErrorBody } from "./http-error.js";
 import { readOptions } from "./read-options.js";
 import type { Relay } from "./relay.js";
+import { errorFromThrown } from "./sdk-errors.js";
+import { SdkEvents } from "./sdk-events.js";
 
 export interface DecoderOptions extends DecodeOptions {
   /** `false` builds the message only, and returns no items. */
@@ -37,6 +37,9 @@ export class StreamDecoder implements Decoder {
   private readonly reader: FrameReader;
   private readonly body: Body;
   private readonly httpError: HttpErrorBody | undefined;
+  /** Made on the first parsed event. */
+  private sdkEvents: SdkEvents | undefined;
+  private hasInput = false;
   /** A high surrogate that ended the last string chunk. */
   private heldUnit = "";
 
@@ -64,6 +67,7 @@ export class StreamDecoder implements Decoder {
     const bytes = chunk instanceof Uint8Array ? chunk : this.toBytes(chunk);
     const { message, httpError } = this;
     if (message.ended) return [];
+    this.hasInput = true;
     try {
       if (!httpError) {
         this.body.feed(bytes);
@@ -80,33 +84,40 @@ export class StreamDecoder implements Decoder {
   pushEvent(event: unknown): StreamItem[] {
     return this.attempt(() => {
       const { reader, httpError } = this;
+      this.hasInput = true;
       this.message.readsCallersObjects = true;
       reader.fastPath?.settle();
-      if (httpError) httpError.feed(encodeUtf8(typeof event === "string" ? event : JSON.stringify(event)));
-      else if (isObject(event)) reader.read(event, "");
-      else reader.frame(typeof event === "string" ? event : String(JSON.stringify(event)));
+      if (httpError) {
+        httpError.feed(encodeUtf8(typeof event === "string" ? event : JSON.stringify(event)));
+      } else if (isObject(event)) {
+        this.sdkEvents ??= new SdkEvents((frame) => this.readEvent(frame));
+        this.sdkEvents.push(event);
+      } else {
+        this.sdkEvents?.flush();
+        reader.frame(typeof event === "string" ? event : String(JSON.stringify(event)));
+      }
     });
   }
 
   end(): StreamItem[] {
-    return this.attempt(() => (this.httpError ? this.message.fail(this.httpError.toError()) : this.body.end()));
+    return this.attempt(() => {
+      this.sdkEvents?.flush();
+      if (this.httpError) this.message.fail(this.httpError.toError());
+      else this.body.end();
+    });
   }
 
   /** The source threw instead of ending. Vendor SDKs report a provider's error that way. */
-  breakOff(thrown: unknown): StreamItem[] {
+  sourceFailed(thrown: unknown): StreamItem[] {
     return this.attempt(() => {
-      const { reader, httpError } = this;
-      const stated = isObject(thrown) && isObject(thrown.error) ? thrown.error : undefined;
-      const cause = thrown instanceof Error && thrown.cause instanceof Error ? ` (${thrown.cause.message})` : "";
-      if (httpError) reader.fail(httpError.toError());
-      else if (stated) reader.fail(providerError(reportsError(stated) ? stated : { error: stated }, messageOf(thrown)));
-      else reader.fail({ fatal: true, code: "transport", message: `The source failed: ${messageOf(thrown)}${cause}` });
+      this.sdkEvents?.flush();
+      this.reader.fail(this.httpError?.toError() ?? errorFromThrown(thrown, this.hasInput));
     });
   }
 
   cancel(): void {
     if (this.message.ended) return;
-    this.handOver();
+    this.flushBuffered();
     this.message.cancel();
   }
 
@@ -119,6 +130,18 @@ export class StreamDecoder implements Decoder {
     this.cancel();
   }
 
+  private readEvent(frame: JsonObject): void {
+    const { reader } = this;
+    // The AWS SDK's InvokeModelWithResponseStream gives each event of the model's own wire as `{ chunk: { bytes } }`.
+    const bytes: unknown = isObject(frame.chunk) && frame.chunk.bytes;
+    if (bytes instanceof Uint8Array) {
+      reader.expectInnerWire();
+      reader.frame(decodeUtf8(bytes));
+    } else {
+      reader.read(frame, "");
+    }
+  }
+
   private attempt(work: () => void): StreamItem[] {
     try {
       if (!this.message.ended) work();
@@ -129,13 +152,15 @@ export class StreamDecoder implements Decoder {
   }
 
   private recover(thrown: unknown): void {
-    if (!this.message.ended) this.handOver();
+    if (!this.message.ended) this.flushBuffered();
     this.message.recover(thrown);
   }
 
-  private handOver(): void {
+  /** Moves what is still buffered into the message, before the stream is cut short. */
+  private flushBuffered(): void {
     this.message.out.liftLimits();
     try {
+      this.sdkEvents?.cancel();
       this.reader.flush();
     } catch (thrown) {
       // The stream is ending for another cause, which is the one to report.

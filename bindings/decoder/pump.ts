@@ -1,15 +1,16 @@
 import type { OpenEngine } from "../engines/engine.js";
 import type { StreamItem } from "../types/items.js";
 import type { DecodeOptions, Source } from "../types/options.js";
+import type { Chunks, Read } from "./chunks.js";
 import { type DecoderOptions, StreamDecoder } from "./decoder.js";
-import { type Chunks, isResponse, openChunks } from "./source.js";
+import { isResponse, openChunks } from "./source.js";
 
 export interface StreamOptions extends DecodeOptions {
   /** Aborting cancels the stream and its source. */
   signal?: AbortSignal;
 }
 
-/** Joins a source to a decoder, and lets go of the source however the stream ends. */
+/** Joins a source to a decoder, and closes the source however the stream ends. */
 export class Pump {
   decoder: StreamDecoder;
   private readonly chunks: Chunks;
@@ -26,9 +27,9 @@ export class Pump {
     this.decoder = new StreamDecoder(openEngine, this.options);
     try {
       this.chunks = openChunks(source);
-    } catch (mistake) {
+    } catch (error) {
       this.decoder.cancel();
-      throw mistake;
+      throw error;
     }
     const { signal } = options;
     this.onAbort = () => this.cancel(signal?.reason);
@@ -43,19 +44,23 @@ export class Pump {
   /** Reads until there are items to return or the stream has ended. */
   async advance(): Promise<StreamItem[]> {
     while (!this.ended) {
-      let read: Awaited<ReturnType<Chunks["next"]>>;
+      let read: Read;
       try {
         read = await this.chunks.next();
       } catch (thrown) {
-        this.detach();
-        return this.decoder.breakOff(thrown);
+        if (this.ended) break;
+        const items = this.decoder.sourceFailed(thrown);
+        this.removeAbortListener();
+        // An SDK that throws on an error event may leave its request open.
+        this.chunks.cancel();
+        return items;
       }
       if (this.ended) break;
       const items = read.done ? this.decoder.end() : this.take(read.value);
       if (this.ended) {
-        this.detach();
+        this.removeAbortListener();
         if (read.done) return items;
-        if (this.decoder.message.status === "complete") this.chunks.dismiss();
+        if (this.decoder.message.status === "complete") this.chunks.finish();
         else this.chunks.cancel();
       }
       if (items.length > 0) return items;
@@ -66,7 +71,7 @@ export class Pump {
   cancel(reason?: unknown): void {
     if (this.ended) return;
     this.decoder.cancel();
-    this.detach();
+    this.removeAbortListener();
     this.chunks.cancel(reason);
   }
 
@@ -75,14 +80,14 @@ export class Pump {
     this.started = true;
     if (ArrayBuffer.isView(chunk) || typeof chunk === "string") return this.decoder.push(chunk as Uint8Array | string);
     if (isFirst && !this.options.engine) {
-      // Wasm has nothing to offer once another parser has done the work.
+      // These events are already parsed, so the Wasm engine would not be faster.
       this.decoder.cancel();
       this.decoder = new StreamDecoder(this.openEngine, { ...this.options, engine: "ts" });
     }
     return this.decoder.pushEvent(chunk);
   }
 
-  private detach(): void {
+  private removeAbortListener(): void {
     this.options.signal?.removeEventListener("abort", this.onAbort);
   }
 }

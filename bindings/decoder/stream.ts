@@ -11,7 +11,7 @@ export interface AssistantStream extends AsyncIterable<StreamItem> {
   completion(): Completion;
 }
 
-// Not a generator: one would hold `return` back behind a pending read, and cost several promises an item.
+// Not a generator, which would queue `return` behind a pending read and cost several promises for each item.
 export class ItemStream implements AssistantStream, AsyncIterableIterator<StreamItem> {
   private readonly pump: Pump;
   private readonly signal: AbortSignal | undefined;

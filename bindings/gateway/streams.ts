@@ -1,3 +1,4 @@
+import { GRACE_MS } from "../decoder/chunks.js";
 import { StreamDecoder } from "../decoder/decoder.js";
 import { openDefaultEngine } from "../engines/wasm/engine.js";
 import type { Completion } from "../types/completion.js";
@@ -6,20 +7,25 @@ import type { Outbox } from "./outbox.js";
 import { StreamTranscoder, type TranscodeOptions } from "./transcoder.js";
 
 export type GatewayStream = TransformStream<Uint8Array, Uint8Array> & {
-  /** Resolves, and never rejects, once the stream is drained or either side hangs up. */
+  /** Resolves, and never rejects, once the output has ended or either side hangs up. */
   readonly completion: Promise<Completion>;
 };
+
+/** How many more chunks a transcoder discards after its message has ended, before it cancels the upstream. */
+const GRACE_CHUNKS = 1024;
 
 /**
  * Passes on the outbox's bytes, or without one the chunks themselves, each only when the reader asks.
  * A `TransformStream` would not do: it cannot write the target's error event once its source has aborted.
  */
-function pairOn(decoder: StreamDecoder, outbox?: Outbox): GatewayStream {
+function createStreamPair(decoder: StreamDecoder, outbox?: Outbox): GatewayStream {
   let output: ReadableStreamDefaultController<Uint8Array>;
   let input: WritableStreamDefaultController;
-  let wanted = false;
-  let over = false;
-  let wake: (() => void) | undefined;
+  let readPending = false;
+  let finished = false;
+  let discarded = 0;
+  let graceTimer: ReturnType<typeof setTimeout> | undefined;
+  let resumeWrite: (() => void) | undefined;
   let resolve: (completion: Completion) => void;
   const completion = new Promise<Completion>((settle) => {
     resolve = settle;
@@ -28,32 +34,53 @@ function pairOn(decoder: StreamDecoder, outbox?: Outbox): GatewayStream {
   const send = (chunk: Uint8Array | undefined): void => {
     const bytes = outbox ? outbox.take() : chunk;
     if (!bytes || (outbox && bytes.length === 0)) return;
-    wanted = false;
+    readPending = false;
     output.enqueue(bytes);
   };
-  const conclude = (): void => {
-    over = true;
+  const resolveCompletion = (): void => {
+    finished = true;
     resolve(decoder.completion());
-    wake?.();
+    resumeWrite?.();
   };
-  const breakOff = (reason: unknown): void => {
-    if (over) return;
-    decoder.breakOff(reason);
-    conclude();
-    // A transcoded stream has just told the client in its own words. A forwarded one can only break as its source did.
+  /** Erroring the writable side is the only way to make a pipe cancel its source. */
+  const cancelUpstream = (): void => {
+    clearTimeout(graceTimer);
+    input.error(new DOMException("The message has ended, so the rest of the upstream is not read", "AbortError"));
+  };
+  const closeOutput = (): void => {
+    resolveCompletion();
     send(undefined);
-    if (outbox) output.close();
-    else output.error(reason);
+    output.close();
+  };
+  const fail = (reason: unknown): void => {
+    clearTimeout(graceTimer);
+    if (finished) return;
+    decoder.sourceFailed(reason);
+    // A transcoder has just written the target's error event. `tap` can only fail as its source did.
+    if (outbox) {
+      closeOutput();
+    } else {
+      resolveCompletion();
+      output.error(reason);
+    }
   };
   const forward = (chunk: Uint8Array): void => {
-    if (over) return;
+    if (finished) {
+      if (++discarded > GRACE_CHUNKS) cancelUpstream();
+      return;
+    }
     try {
       decoder.push(chunk);
-    } catch (mistake) {
-      breakOff(mistake);
-      throw mistake;
+    } catch (error) {
+      fail(error);
+      throw error;
     }
-    send(chunk);
+    if (outbox && decoder.message.ended) {
+      closeOutput();
+      graceTimer = setTimeout(cancelUpstream, GRACE_MS);
+    } else {
+      send(chunk);
+    }
   };
 
   const readable = new ReadableStream<Uint8Array>(
@@ -62,12 +89,13 @@ function pairOn(decoder: StreamDecoder, outbox?: Outbox): GatewayStream {
         output = controller;
       },
       pull: () => {
-        wanted = true;
-        wake?.();
+        readPending = true;
+        resumeWrite?.();
       },
       cancel: (reason) => {
         decoder.cancel();
-        conclude();
+        resolveCompletion();
+        clearTimeout(graceTimer);
         input.error(reason);
       },
     },
@@ -77,20 +105,19 @@ function pairOn(decoder: StreamDecoder, outbox?: Outbox): GatewayStream {
     start: (controller) => {
       input = controller;
       // `abort` itself waits for a write that the reader is holding up.
-      controller.signal.addEventListener("abort", () => breakOff(controller.signal.reason));
+      controller.signal.addEventListener("abort", () => fail(controller.signal.reason));
     },
     write: (chunk) => {
-      if (wanted) return forward(chunk);
+      if (readPending || finished) return forward(chunk);
       return new Promise<void>((resume) => {
-        wake = resume;
+        resumeWrite = resume;
       }).then(() => forward(chunk));
     },
     close: () => {
-      if (over) return;
+      clearTimeout(graceTimer);
+      if (finished) return;
       decoder.end();
-      conclude();
-      send(undefined);
-      output.close();
+      closeOutput();
     },
   });
   return { readable, writable, completion };
@@ -98,11 +125,11 @@ function pairOn(decoder: StreamDecoder, outbox?: Outbox): GatewayStream {
 
 /** Forwards every chunk untouched, even if decoding fails, and meters the stream on the way. */
 export function tap(options: DecodeOptions = {}): GatewayStream {
-  return pairOn(new StreamDecoder(openDefaultEngine, { ...options, events: false }));
+  return createStreamPair(new StreamDecoder(openDefaultEngine, { ...options, events: false }));
 }
 
 /** Rewrites a stream of any wire as the target's. */
 export function transcode(options: TranscodeOptions): GatewayStream {
   const { decoder, outbox } = new StreamTranscoder(options);
-  return pairOn(decoder, outbox);
+  return createStreamPair(decoder, outbox);
 }

@@ -1,6 +1,6 @@
 import { compact, isObject, type JsonObject } from "../types/json.js";
 import type { StreamError } from "../types/stream-error.js";
-import { isGiven, string } from "./fields.js";
+import { isGiven, list, object, string } from "./fields.js";
 
 export type ProviderError = Extract<StreamError, { code: "provider" | "http" }>;
 
@@ -8,6 +8,13 @@ export type ProviderError = Extract<StreamError, { code: "provider" | "http" }>;
 export function reportsError(frame: JsonObject): boolean {
   const { error } = frame;
   return (typeof error !== "boolean" && isGiven(error)) || frame.type === "error" || frame.object === "error";
+}
+
+/** The delay in Google's `RetryInfo` detail: `{"@type":"…/google.rpc.RetryInfo","retryDelay":"36.5s"}`. */
+function retryInfoMs({ details }: JsonObject): number | undefined {
+  const info = list(details).find((detail) => string(object(detail)["@type"]).endsWith("google.rpc.RetryInfo"));
+  const seconds = /^(\d{1,12}(?:\.\d+)?)s$/.exec(string(object(info).retryDelay))?.[1];
+  return seconds === undefined ? undefined : Math.round(Number(seconds) * 1000);
 }
 
 /** Reads an error that is nested under `error`, or flat. */
@@ -21,6 +28,8 @@ export function providerError(raw: JsonObject, fallback = "The provider reported
     message: string(details.message) || string(raw.error) || string(raw.message) || string(raw.detail) || fallback,
     status: typeof code === "number" && code >= 400 && code < 600 ? code : undefined,
     providerCode: string(code) || string(details.status) || type || (typeof code === "number" ? `${code}` : undefined),
+    retryAfterMs: retryInfoMs(details),
+    requestId: string(raw.request_id) || undefined,
     raw,
   });
 }
