@@ -51,7 +51,9 @@ function fromAws(value: JsonValue | Uint8Array, depth = 0): JsonValue {
 }
 
 function toWireForm(event: JsonObject): JsonObject {
-  const isWrapped = isObject(event.data) && Object.keys(event).every((key) => SSE_FIELDS.includes(key));
+  // Google's events inherit a `data` getter, which logs a warning when it is read.
+  const isWrapped =
+    Object.hasOwn(event, "data") && isObject(event.data) && Object.keys(event).every((key) => SSE_FIELDS.includes(key));
   const frame = isWrapped ? object(event.data) : event;
   if (COHERE_TYPE.test(string(frame.type)) || isCamelCaseChat(frame)) return object(snakeCased(frame));
   if ("sdkHttpResponse" in frame) return fromGoogle(frame);

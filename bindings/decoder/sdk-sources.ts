@@ -72,12 +72,23 @@ class AwsChunks extends IteratorChunks {
   }
 }
 
+function asIterable(chunks: Chunks): AsyncIterable<unknown> {
+  const iterator: AsyncIterator<unknown> = {
+    next: () => chunks.next() as Promise<IteratorResult<unknown>>,
+    return: async () => {
+      chunks.finish();
+      return { done: true, value: undefined };
+    },
+  };
+  return { [Symbol.asyncIterator]: () => iterator };
+}
+
 /** `openBody` opens the byte stream inside an SDK's iterable. */
 export function openIterable(source: KnownMembers, openBody: (body: AsyncIterable<Uint8Array>) => Chunks): Chunks {
   if (typeof source.iterMessages === "function" && source.stream) {
     // Cohere's `controller` is connected to nothing, and iterating locks the body. So the body is opened here first.
     const body = openBody(source.stream as AsyncIterable<Uint8Array>);
-    source.stream = { [Symbol.asyncIterator]: () => ({ next: () => body.next() as Promise<IteratorResult<unknown>> }) };
+    source.stream = asIterable(body);
     return new IteratorChunks(source[Symbol.asyncIterator](), () => body.cancel());
   }
   if (source.controller && typeof source.done === "function") return new HelperChunks(source);
