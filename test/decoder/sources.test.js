@@ -96,3 +96,45 @@ test("a source that stays open after the end signal does not hold the result up,
   expect([(await fold(source.readable)).status, source.cancelled]).toStrictEqual(["complete", false]);
   await vi.waitFor(() => expect(source.cancelled).toBe(true), 5000);
 });
+
+describe.each([
+  ["a Node stream", (body) => body],
+  ["a response whose body is a Node stream", (body) => ({ status: 200, headers: new Headers(), body })],
+])("%s is destroyed", (_, wrap) => {
+  function openReadable(sent) {
+    const readable = new Readable({ read() {} });
+    readable.push(concat(sent));
+    return readable;
+  }
+
+  test.each(["before any read", "during a read"])("by a cancel %s", async (when) => {
+    const readable = openReadable(chunks.slice(0, 3));
+    const items = stream(wrap(readable));
+    const reading = when === "during a read" && collect(items);
+    await idle();
+    items.cancel();
+    await reading;
+    expect([readable.destroyed, items.completion().status]).toStrictEqual([true, "cancelled"]);
+  });
+
+  test("if it stays open after the end signal, but not at once", async () => {
+    const readable = openReadable(chunks);
+    expect([(await fold(wrap(readable))).status, readable.destroyed]).toStrictEqual(["complete", false]);
+    await vi.waitFor(() => expect(readable.destroyed).toBe(true), 5000);
+  });
+});
+
+test("a generator that would hang after the end signal is closed without another read", async () => {
+  let closed = false;
+  async function* source() {
+    try {
+      yield bytes;
+      await new Promise(() => {});
+    } finally {
+      closed = true;
+    }
+  }
+  await fold(source());
+  await idle();
+  expect(closed).toBe(true);
+});

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { tap, transcode } from "../../bindings/gateway/index.js";
 import { concat, syntheticChunks, utf8 } from "../support/bodies.js";
 import { decodeChunks } from "../support/decode.js";
@@ -82,5 +82,31 @@ describe.each([
     await idle();
     await writer.abort(new Error("gone"));
     expect((await pair.completion).status).toBe("failed");
+  });
+});
+
+describe("once the message has ended", () => {
+  const failed = [...chunks.slice(0, 7), utf8('data: {"error":{"message":"Busy"}}\n\n')];
+
+  test.each([
+    ["complete", chunks],
+    ["failed", failed],
+  ])("as %s, transcode ends without the socket, and then cancels it", async (status, sent) => {
+    const [source, bridge] = [watchedStream(sent, "hang"), transcode({ to: "anthropic" })];
+    const output = await collect(source.readable.pipeThrough(bridge));
+    expect([decodeChunks(output).completion.status, (await bridge.completion).status]).toStrictEqual([status, status]);
+    await vi.waitFor(() => expect(source.cancelled).toBe(true), 5000);
+  });
+
+  test("transcode lets an upstream that is about to end do so", async () => {
+    const [source, bridge] = [watchedStream([...chunks, utf8("\n"), utf8("\n")]), transcode({ to: "anthropic" })];
+    await Promise.all([source.readable.pipeTo(bridge.writable), collect(bridge.readable)]);
+    expect([source.cancelled, source.pulls]).toStrictEqual([false, chunks.length + 2]);
+  });
+
+  test("transcode cancels an upstream that keeps sending", async () => {
+    const source = watchedStream([...chunks, ...Array(5000).fill(utf8(": ping\n\n"))]);
+    await collect(source.readable.pipeThrough(transcode({ to: "anthropic" })));
+    await vi.waitFor(() => expect(source.cancelled).toBe(true), 5000);
   });
 });
