@@ -1,16 +1,18 @@
+import { AssistantTurn } from "../codec/request/assistant-turn.js";
+import { CallIds } from "../codec/request/call-ids.js";
+import { checkTurn } from "../codec/request/check-turn.js";
+import { type ReplayChange, TurnContext } from "../codec/request/context.js";
+import type { HostProfile } from "../model/host-profile.js";
 import type { Turn } from "../types/turn.js";
 import type { Wire } from "../types/wire.js";
-import { AssistantTurn } from "./assistant-turn.js";
-import { CallIds } from "./call-ids.js";
-import { checkTurn } from "./check.js";
-import { type ReplayChange, TurnContext } from "./context.js";
-import type { BedrockMessage } from "./wires/bedrock.js";
-import { withBytes } from "./wires/bedrock-bytes.js";
-import { type WireMessage, WRITERS } from "./wires/registry.js";
+import { withBytes } from "../wires/bedrock/bytes.js";
+import type { BedrockMessage } from "../wires/bedrock/schema.js";
+import { hostProfile } from "../wires/hosts.js";
+import { type WireMessage, WRITERS } from "./registry.js";
 
 export interface ReplayOptions<W extends Wire = Wire> {
   wire: W;
-  /** The target's label, as given to the decoder. Without one, every turn of the same wire counts as at home. */
+  /** The target's label, as given to the decoder. Without one, it counts as the issuer of every turn on its wire. */
   provider?: string;
   /** The target model, for wires that bind reasoning or the form of an id to it. */
   model?: string;
@@ -50,20 +52,28 @@ function writeTurns<W extends Wire>(turns: readonly Turn[], options: ReplayOptio
     if (writer.append) writer.append(result.messages, message, context);
     else result.messages.push(message);
   };
+  const profiles = new Map<string, HostProfile>();
+  const contextFor = (index: number, label?: string, name?: string): TurnContext => {
+    const key = `${label}\n${name}`;
+    const profile = profiles.get(key) ?? hostProfile(wire, label, name);
+    profiles.set(key, profile);
+    return new TurnContext(index, result.changes, profile, name);
+  };
+  // With no `provider` given, the target is taken to be the host of the latest turn on its wire.
   let host = provider;
   for (const [index, turn] of (turns as readonly Turn[]).entries()) {
     checkTurn(turn, index);
     if (turn.role === "user") {
-      append(writer.user(turn.text), new TurnContext(index, result.changes, host, model));
+      append(writer.user(turn.text), contextFor(index, host, model));
       continue;
     }
     const { completion, results } = turn;
-    const home = completion.wire === wire && (provider === undefined || provider === completion.provider);
-    host = provider ?? (home ? completion.provider : undefined);
-    const context = new TurnContext(index, result.changes, host, model ?? (home ? completion.model : undefined));
+    const toIssuer = completion.wire === wire && (provider === undefined || provider === completion.provider);
+    host = provider ?? (toIssuer ? completion.provider : undefined);
+    const context = contextFor(index, host, model ?? (toIssuer ? completion.model : undefined));
     const awaitsResults = results === undefined && index === turns.length - 1;
-    const written = writer.assistant(new AssistantTurn(turn, context, { home, awaitsResults, ids }));
-    if (written.length === 0) context.note("dropped", "turn", "The turn has nothing that the target takes");
+    const written = writer.assistant(new AssistantTurn(turn, context, { toIssuer, awaitsResults, ids }));
+    if (written.length === 0) context.report("dropped", "turn", "The turn has nothing that the target takes");
     for (const message of written) append(message, context);
   }
   return result;

@@ -1,5 +1,5 @@
 // Chat and Cohere write calls and their results alike.
-import type { AssistantTurn } from "../assistant-turn.js";
+import type { AssistantTurn } from "./assistant-turn.js";
 
 export interface FunctionCall {
   id: string;
@@ -17,8 +17,8 @@ export function functionCalls(turn: AssistantTurn, fits: RegExp): { calls: Funct
   const results: ToolMessage[] = [];
   const calls = turn.ofType("tool-call").map((call): FunctionCall => {
     const id = turn.requiredId(call, fits);
-    const answer = turn.answer(call.id);
-    if (answer) results.push({ role: "tool", tool_call_id: id, content: turn.flaglessText(answer) });
+    const result = turn.resultFor(call.id);
+    if (result) results.push({ role: "tool", tool_call_id: id, content: turn.flaglessText(result) });
     return { id, type: "function", function: { name: call.function.name, arguments: call.function.argumentsJson } };
   });
   return { calls, results };

@@ -1,30 +1,14 @@
+import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
+import type { CallPart, OutputPart, ReasoningPart, TextPart, UnknownItem } from "../../codec/request/parts.js";
+import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
 import { compact, isObject } from "../../types/json.js";
-import { list, object, string } from "../../wires/fields.js";
-import type { AssistantTurn } from "../assistant-turn.js";
-import type { Call, Item, Part, Text, Thought } from "../parts.js";
-import { verbatim, type Writer } from "../writer.js";
-import { applyPairingRules, clientCallsOf } from "./openai-responses-pairing.js";
-
-type Phase = "commentary" | "final_answer";
-type Content = { type: "output_text"; text: string; annotations: [] } | { type: "refusal"; refusal: string };
-
-export type ResponsesItem =
-  | { role: "user"; content: string }
-  | { role: "assistant"; content: string; phase?: Phase }
-  | { type: "message"; role: "assistant"; id: string; status: "completed"; phase?: Phase; content: Content[] }
-  | {
-      type: "reasoning";
-      id: string;
-      summary: { type: "summary_text"; text: string }[];
-      content?: { type: "reasoning_text"; text: string }[];
-      encrypted_content?: string;
-    }
-  | { type: "function_call"; id?: string; call_id: string; name: string; arguments: string; namespace?: string }
-  | { type: "function_call_output"; call_id: string; output: string };
+import { list, object, string } from "../fields.js";
+import { applyPairingRules, clientCallsOf } from "./pairing.js";
+import type { Content, Phase, ResponsesItem } from "./schema.js";
 
 const CALL_ID = /^.{1,64}$/s;
 
-function reasoningItem({ id = "", content, additionalParams }: Thought): ResponsesItem {
+function reasoningItem({ id = "", content, additionalParams }: ReasoningPart): ResponsesItem {
   const texts = content.flatMap((piece) => (piece.type === "text" ? piece.text : []));
   return compact({
     type: "reasoning",
@@ -44,30 +28,30 @@ class TurnItems {
 
   constructor(
     private readonly turn: AssistantTurn,
-    private readonly unpaired: Set<Part>,
-    private readonly clientCalls: Set<Part>,
+    private readonly unpaired: Set<OutputPart>,
+    private readonly clientCalls: Set<OutputPart>,
   ) {}
 
-  add(part: Part): void {
+  add(part: OutputPart): void {
     if (part.type === "reasoning") this.items.push(reasoningItem(part));
     else if (part.type === "text") this.addText(part);
     else if (part.type === "tool-call") this.addCall(part);
     else this.addItem(part);
   }
 
-  private itemId(part: Part, id: string | undefined, fits = true): string | undefined {
+  private itemId(part: OutputPart, id: string | undefined, fits = true): string | undefined {
     if (!id || (fits && !this.unpaired.has(part))) return id || undefined;
     const why = fits ? "needs the reasoning that came before it" : 'does not start with "fc"';
-    this.turn.context.note("dropped", "id", `The item id ${id} ${why}`);
+    this.turn.context.report("dropped", "id", `The item id ${id} ${why}`);
     return undefined;
   }
 
-  private addText(part: Text): void {
+  private addText(part: TextPart): void {
     const { text, additionalParams: params = {} } = part;
     const id = this.itemId(part, string(params.itemId));
     const phase = verbatim<Phase | undefined>(params.phase);
     if (!id) {
-      if (params.annotations) this.turn.context.note("dropped", "metadata", "Annotations need their message's id");
+      if (params.annotations) this.turn.context.report("dropped", "metadata", "Annotations need their message's id");
       if (text) this.items.push(compact({ role: "assistant", content: text, phase }));
       return;
     }
@@ -81,7 +65,7 @@ class TurnItems {
     content.push(params.refusal ? { type: "refusal", refusal: text } : { type: "output_text", text, annotations });
   }
 
-  private addCall(call: Call): void {
+  private addCall(call: CallPart): void {
     const { turn } = this;
     const { provider, function: called, additionalParams } = call;
     const call_id = turn.requiredId(call, CALL_ID);
@@ -90,22 +74,22 @@ class TurnItems {
     this.items.push(
       compact({ type: "function_call", id, call_id, name, arguments: argumentsJson, ...additionalParams }),
     );
-    const answer = turn.answer(call.id);
-    if (answer) this.outputs.push({ type: "function_call_output", call_id, output: turn.flaglessText(answer) });
+    const result = turn.resultFor(call.id);
+    if (result) this.outputs.push({ type: "function_call_output", call_id, output: turn.flaglessText(result) });
   }
 
-  private addItem(item: Item): void {
+  private addItem(item: UnknownItem): void {
     const { turn } = this;
     const { created_by: _, ...value } = object(item.value);
     if (item.kind !== "compaction" && !this.itemId(item, string(value.id))) delete value.id;
     this.items.push(verbatim(value));
     const call_id = string(value.call_id);
-    const answer = this.clientCalls.has(item) && turn.answer(call_id);
-    if (!answer) return;
+    const result = this.clientCalls.has(item) && turn.resultFor(call_id);
+    if (!result) return;
     const type = item.kind === "tool_search_call" ? "tool_search_output" : `${item.kind}_output`;
     // The outputs of built-in tools have members of their own, which only the caller can supply.
-    const hasMembers = item.kind !== "custom_tool_call" && isObject(answer.value);
-    const members = hasMembers ? object(answer.value) : { output: turn.flaglessText(answer) };
+    const hasMembers = item.kind !== "custom_tool_call" && isObject(result.value);
+    const members = hasMembers ? object(result.value) : { output: turn.flaglessText(result) };
     this.outputs.push(verbatim({ ...members, type, call_id }));
   }
 }
@@ -117,4 +101,4 @@ function assistant(turn: AssistantTurn): ResponsesItem[] {
   return [...written.items, ...written.outputs];
 }
 
-export const openaiResponses: Writer<ResponsesItem> = { user: (content) => ({ role: "user", content }), assistant };
+export const openaiResponses: TurnWriter<ResponsesItem> = { user: (content) => ({ role: "user", content }), assistant };

@@ -1,29 +1,17 @@
+import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
+import { ANY_ID } from "../../codec/request/call-ids.js";
+import { type FunctionCall, functionCalls } from "../../codec/request/function-calls.js";
+import type { OutputPart } from "../../codec/request/parts.js";
+import type { TurnWriter } from "../../codec/request/turn-writer.js";
 import { readableText } from "../../types/content.js";
-import type { JsonValue } from "../../types/json.js";
-import { list } from "../../wires/fields.js";
-import type { AssistantTurn } from "../assistant-turn.js";
-import { ANY_ID } from "../call-ids.js";
-import type { Part } from "../parts.js";
-import type { Writer } from "../writer.js";
-import { type FunctionCall, functionCalls, type ToolMessage } from "./function-calls.js";
+import { list } from "../fields.js";
+import type { AssistantMessage, CohereMessage, Content } from "./schema.js";
 
-type Content = { type: "text"; text: string } | { type: "thinking"; thinking: string };
-
-interface AssistantMessage {
-  role: "assistant";
-  content?: Content[];
-  tool_plan?: string;
-  tool_calls?: FunctionCall[];
-  citations?: JsonValue[];
-}
-
-export type CohereMessage = { role: "user"; content: string } | AssistantMessage | ToolMessage;
-
-function isPlan(part: Part): boolean {
+function isPlan(part: OutputPart): boolean {
   return part.type === "reasoning" && part.additionalParams?.toolPlan === true;
 }
 
-function contentOf(part: Part): Content | [] {
+function contentOf(part: OutputPart): Content | [] {
   if (part.type === "reasoning" && !isPlan(part)) return { type: "thinking", thinking: readableText(part) };
   return part.type === "text" && part.text ? { type: "text", text: part.text } : [];
 }
@@ -38,7 +26,7 @@ function withCalls(turn: AssistantTurn, calls: FunctionCall[]): AssistantMessage
     const place = thinking.length > 0 ? "thinking" : "tool_plan";
     if (place === "thinking") thinking.push({ type: "thinking", thinking: text });
     else plan += text;
-    turn.context.note("rewritten", "text", `Cohere takes no text beside calls, so it went into ${place}`);
+    turn.context.report("rewritten", "text", `Cohere takes no text beside calls, so it went into ${place}`);
   }
   return {
     role: "assistant",
@@ -58,4 +46,4 @@ function assistant(turn: AssistantTurn): CohereMessage[] {
   return [{ role: "assistant", content: turn.parts.flatMap(contentOf), ...(citations.length > 0 && { citations }) }];
 }
 
-export const cohere: Writer<CohereMessage> = { user: (content) => ({ role: "user", content }), assistant };
+export const cohere: TurnWriter<CohereMessage> = { user: (content) => ({ role: "user", content }), assistant };

@@ -2,7 +2,7 @@ import type { AssistantTurn } from "./assistant-turn.js";
 import type { TurnContext } from "./context.js";
 
 /** Writes turns as one wire's messages. */
-export interface Writer<Message> {
+export interface TurnWriter<Message> {
   user(text: string): Message;
   /** The turn, then its results. Nothing, if the turn says nothing that the wire takes. */
   assistant(turn: AssistantTurn): Message[];

@@ -1,23 +1,15 @@
-import { compact, isObject, type JsonObject } from "../../types/json.js";
-import type { AssistantTurn } from "../assistant-turn.js";
-import { ANY_ID } from "../call-ids.js";
-import type { Thought } from "../parts.js";
-import { verbatim, type Writer } from "../writer.js";
-import { dropUnansweredServerCalls, dropUnsignedReasoning } from "./blocks.js";
-
-type Content = { type: "text"; text: string };
-
-export type InteractionsStep =
-  | { type: "user_input"; content: Content[] }
-  | { type: "model_output"; content: Content[] }
-  | { type: "thought"; signature?: string; summary?: Content[] }
-  | { type: "function_call"; id: string; name: string; arguments: JsonObject; signature?: string }
-  | { type: "function_result"; call_id: string; name: string; result: string | JsonObject; is_error?: boolean };
+import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
+import { dropUnansweredServerCalls, dropUnsignedReasoning } from "../../codec/request/block-rules.js";
+import { ANY_ID } from "../../codec/request/call-ids.js";
+import type { ReasoningPart } from "../../codec/request/parts.js";
+import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
+import { compact, isObject } from "../../types/json.js";
+import type { InteractionsStep } from "./schema.js";
 
 /** Kinds of item that are a step's content, and not steps. */
 const MEDIA = ["image", "audio", "video", "document"];
 
-function thoughtSteps({ content }: Thought): InteractionsStep[] {
+function thoughtSteps({ content }: ReasoningPart): InteractionsStep[] {
   return content.flatMap((piece): InteractionsStep | [] => {
     if (piece.type !== "text") return [];
     const { text, signature } = piece;
@@ -57,11 +49,11 @@ function assistant(turn: AssistantTurn): InteractionsStep[] {
     }
     const { name } = part.function;
     const id = turn.requiredId(part, ANY_ID);
-    const answer = turn.answer(part.id);
-    if (answer) {
-      const result = isObject(answer.value) ? answer.value : answer.text;
+    const result = turn.resultFor(part.id);
+    if (result) {
+      const value = isObject(result.value) ? result.value : result.text;
       results.push(
-        compact({ type: "function_result", call_id: id, name, result, is_error: answer.isError || undefined }),
+        compact({ type: "function_result", call_id: id, name, result: value, is_error: result.isError || undefined }),
       );
     }
     return compact({ type: "function_call", id, name, arguments: turn.argumentsOf(part), signature: part.signature });
@@ -69,7 +61,7 @@ function assistant(turn: AssistantTurn): InteractionsStep[] {
   return [...steps, ...results];
 }
 
-export const geminiInteractions: Writer<InteractionsStep> = {
+export const geminiInteractions: TurnWriter<InteractionsStep> = {
   user: (text) => ({ type: "user_input", content: [{ type: "text", text }] }),
   assistant,
 };

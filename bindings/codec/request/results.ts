@@ -1,12 +1,12 @@
-import type { JsonValue } from "../types/json.js";
-import { messageOf } from "../types/stream-error.js";
-import type { ToolResult } from "../types/turn.js";
-import { sortKeys } from "./canonical.js";
-import { badTurn } from "./check.js";
+import type { JsonValue } from "../../types/json.js";
+import { messageOf } from "../../types/stream-error.js";
+import type { ToolResult } from "../../types/turn.js";
+import { badTurn } from "./check-turn.js";
 import type { TurnContext } from "./context.js";
 import { type Loss, resultJson } from "./result-json.js";
+import { sortKeys } from "./sort-keys.js";
 
-export interface Answer {
+export interface Result {
   value: JsonValue;
   /** The value if it is a string, else its JSON. */
   text: string;
@@ -14,9 +14,9 @@ export interface Answer {
 }
 
 const NO_RESULT = "The call was interrupted, and has no result.";
-export const MISSING_ANSWER: Answer = { value: NO_RESULT, text: NO_RESULT, isError: true };
+export const MISSING_RESULT: Result = { value: NO_RESULT, text: NO_RESULT, isError: true };
 
-function toAnswer({ toolCallId, content, isError = false }: ToolResult, context: TurnContext): Answer {
+function toResult({ toolCallId, content, isError = false }: ToolResult, context: TurnContext): Result {
   const given = content instanceof Error ? content.message : content;
   if (typeof given === "string") return { value: given, text: given, isError };
   const losses = new Set<Loss>();
@@ -26,22 +26,23 @@ function toAnswer({ toolCallId, content, isError = false }: ToolResult, context:
   } catch (thrown) {
     throw badTurn(context.index, `the result for ${JSON.stringify(toolCallId)} is not JSON: ${messageOf(thrown)}`);
   }
-  if (losses.has("bytes")) context.note("dropped", "result", `The bytes in the result for ${toolCallId} are not sent`);
+  if (losses.has("bytes"))
+    context.report("dropped", "result", `The bytes in the result for ${toolCallId} are not sent`);
   if (losses.has("media")) {
-    context.note("rewritten", "result", `The media in the result for ${toolCallId} goes as JSON text, not as media`);
+    context.report("rewritten", "result", `The media in the result for ${toolCallId} goes as JSON text, not as media`);
   }
   return { value, text: typeof value === "string" ? value : JSON.stringify(value), isError };
 }
 
 /** A turn's results by the id of their call. */
-export function readResults(results: ToolResult[], callIds: Set<unknown>, context: TurnContext): Map<string, Answer> {
+export function readResults(_results: ToolResult[], callIds: Set<unknown>, context: TurnContext): Map<string, Result> {
   const turn = context.index;
-  const answers = new Map<string, Answer>();
+  const byCall = new Map<string, Result>();
   for (const result of results) {
     const id = JSON.stringify(result.toolCallId);
     if (!callIds.has(result.toolCallId)) throw badTurn(turn, `the result for ${id} answers no call of this turn`);
-    if (answers.has(result.toolCallId)) throw badTurn(turn, `the call ${id} has two results`);
-    answers.set(result.toolCallId, toAnswer(result, context));
+    if (byCall.has(result.toolCallId)) throw badTurn(turn, `the call ${id} has two results`);
+    byCall.set(result.toolCallId, toResult(result, context));
   }
-  return answers;
+  return byCall;
 }

@@ -1,33 +1,20 @@
-import { compact, isObject, type JsonObject } from "../../types/json.js";
-import type { AssistantTurn } from "../assistant-turn.js";
-import { NINE_ALPHANUMERICS } from "../call-ids.js";
-import type { TurnContext } from "../context.js";
-import type { Call, Text, Thought } from "../parts.js";
-import type { Answer } from "../results.js";
-import { verbatim, type Writer } from "../writer.js";
+import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
 import {
   dropBlankText,
   dropOtherModelsReasoning,
   dropTrailingReasoning,
   dropUnansweredServerCalls,
   dropUnsignedReasoning,
-} from "./blocks.js";
-
-type Block<Binary = string> =
-  | { text: string }
-  | { toolUse: { toolUseId: string; name: string; input: JsonObject } }
-  | { toolResult: { toolUseId: string; content: ({ text: string } | { json: JsonObject })[]; status?: "error" } }
-  | { reasoningContent: { reasoningText: { text: string; signature?: string } } | { redactedContent: Binary } };
-
-/** `Binary` is base64 text on the wire, and bytes for the AWS SDK. */
-export interface BedrockMessage<Binary = string> {
-  role: "user" | "assistant";
-  content: Block<Binary>[];
-}
+} from "../../codec/request/block-rules.js";
+import { NINE_ALPHANUMERICS } from "../../codec/request/call-ids.js";
+import type { TurnContext } from "../../codec/request/context.js";
+import type { CallPart, ReasoningPart, TextPart } from "../../codec/request/parts.js";
+import type { Result } from "../../codec/request/results.js";
+import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
+import { compact, isObject } from "../../types/json.js";
+import type { BedrockMessage, Block } from "./schema.js";
 
 const IDENTIFIER = /^[\w-]{1,64}$/;
-const CLAUDE = /claude/;
-const TAKES_STATUS = /claude|nova/;
 const BLANK_RESULT = "(no output)";
 
 /** `us.anthropic.claude-…` and the ARN of its inference profile are both `anthropic.claude`. */
@@ -35,12 +22,12 @@ function family(model: string): string {
   return /(?<![a-z])[a-z]+\.[a-z]+(?=[^a-z.]|$)/.exec(model.slice(model.lastIndexOf("/") + 1))?.[0] ?? model;
 }
 
-function textBlock({ text, additionalParams }: Text): Block {
+function textBlock({ text, additionalParams }: TextPart): Block {
   const citations = additionalParams?.citations;
   return citations ? verbatim({ citationsContent: { content: [{ text }], citations } }) : { text };
 }
 
-function reasoningBlocks({ content }: Thought): Block[] {
+function reasoningBlocks({ content }: ReasoningPart): Block[] {
   return content.map((piece) => ({
     reasoningContent:
       "data" in piece
@@ -54,20 +41,20 @@ function reasoningBlocks({ content }: Thought): Block[] {
   }));
 }
 
-function resultBlock(toolUseId: string, answer: Answer, turn: AssistantTurn): Block {
+function resultBlock(toolUseId: string, result: Result, turn: AssistantTurn): Block {
   const { context } = turn;
-  const status = answer.isError && TAKES_STATUS.test(context.model) ? "error" : undefined;
-  const text = status ? answer.text : turn.flaglessText(answer);
+  const status = result.isError && context.host.errorStatus ? "error" : undefined;
+  const text = status ? result.text : turn.flaglessText(result);
   const isBlank = text.trim() === "";
-  if (isBlank) context.note("filled", "result", `Bedrock takes no blank result, so it reads ${BLANK_RESULT}`);
+  if (isBlank) context.report("filled", "result", `Bedrock takes no blank result, so it reads ${BLANK_RESULT}`);
   const block =
-    isObject(answer.value) && text === answer.text ? { json: answer.value } : { text: isBlank ? BLANK_RESULT : text };
+    isObject(result.value) && text === result.text ? { json: result.value } : { text: isBlank ? BLANK_RESULT : text };
   return { toolResult: compact({ toolUseId, content: [block], status }) };
 }
 
-function fitName({ function: { name } }: Call, context: TurnContext): string {
+function fitName({ function: { name } }: CallPart, context: TurnContext): string {
   const fitting = name.replace(/[^\w-]/g, "_").slice(0, 64);
-  if (fitting !== name) context.note("rewritten", "call", `The name ${name} is unfit, and became ${fitting}`);
+  if (fitting !== name) context.report("rewritten", "call", `The name ${name} is unfit, and became ${fitting}`);
   return fitting;
 }
 
@@ -82,7 +69,7 @@ function assistant(turn: AssistantTurn): BedrockMessage[] {
   );
   dropOtherModelsReasoning(turn, family);
   // In a cut turn, unsigned reasoning may be Claude's with its signature still to come.
-  if (CLAUDE.test(context.model) || !turn.isComplete) {
+  if (context.host.requiresSignedReasoning || !turn.isComplete) {
     dropUnsignedReasoning(turn);
   }
   dropBlankText(turn);
@@ -93,9 +80,9 @@ function assistant(turn: AssistantTurn): BedrockMessage[] {
     if (part.type === "text") return textBlock(part);
     if (part.type === "reasoning") return reasoningBlocks(part);
     if (part.type === "item") return verbatim<Block>({ [part.kind]: part.value });
-    const toolUseId = turn.requiredId(part, context.isMistral ? NINE_ALPHANUMERICS : IDENTIFIER);
-    const answer = turn.answer(part.id);
-    if (answer) results.push(resultBlock(toolUseId, answer, turn));
+    const toolUseId = turn.requiredId(part, context.host.nineCharacterIds ? NINE_ALPHANUMERICS : IDENTIFIER);
+    const result = turn.resultFor(part.id);
+    if (result) results.push(resultBlock(toolUseId, result, turn));
     return { toolUse: { toolUseId, name: fitName(part, context), input: turn.argumentsOf(part) } };
   });
   const messages: BedrockMessage[] = [
@@ -109,13 +96,13 @@ function append(messages: BedrockMessage[], next: BedrockMessage, context: TurnC
   const last = messages.at(-1);
   if (last?.role === next.role) {
     for (const block of next.content) last.content.push(block);
-    context.note("rewritten", "turn", "Bedrock wants roles to alternate, so the turn joins the message before it");
+    context.report("rewritten", "turn", "Bedrock wants roles to alternate, so the turn joins the message before it");
   } else {
     messages.push(next);
   }
 }
 
-export const bedrock: Writer<BedrockMessage> = {
+export const bedrock: TurnWriter<BedrockMessage> = {
   user: (text) => ({ role: "user", content: [{ text }] }),
   assistant,
   append,

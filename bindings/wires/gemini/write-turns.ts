@@ -1,38 +1,17 @@
+import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
+import type { CallPart, ReasoningPart } from "../../codec/request/parts.js";
+import type { Result } from "../../codec/request/results.js";
+import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
 import { compact, isObject, type JsonObject } from "../../types/json.js";
-import { string } from "../../wires/fields.js";
-import type { AssistantTurn } from "../assistant-turn.js";
-import type { TurnContext } from "../context.js";
-import type { Call, Thought } from "../parts.js";
-import type { Answer } from "../results.js";
-import { verbatim, type Writer } from "../writer.js";
+import { string } from "../fields.js";
+import type { GeminiContent, GeminiPart } from "./schema.js";
 
-interface GeminiPart {
-  text?: string;
-  thought?: boolean;
-  functionCall?: { id?: string; name: string; args: JsonObject };
-  functionResponse?: { id?: string; name: string; response: JsonObject };
-  thoughtSignature?: string;
-}
-
-export interface GeminiContent {
-  role: "user" | "model";
-  parts: GeminiPart[];
-}
-
-const DEMANDS_SIGNATURES = /gemini-([3-9]|\d\d)/;
-
-/** Gemini takes this in place of the signature of a call that it did not make. */
-export function placeholderSignature(context: TurnContext): string {
-  context.note("filled", "signature", "The first call has Gemini's placeholder");
-  return "skip_thought_signature_validator";
-}
-
-function responseOf({ value, isError }: Answer): JsonObject {
+function responseOf({ value, isError }: Result): JsonObject {
   if (isError) return { error: value };
   return isObject(value) ? value : { output: value };
 }
 
-function thoughtParts({ content }: Thought): GeminiPart[] {
+function thoughtParts({ content }: ReasoningPart): GeminiPart[] {
   return content.flatMap((piece) =>
     piece.type === "text" ? compact({ text: piece.text, thought: true, thoughtSignature: piece.signature }) : [],
   );
@@ -49,14 +28,14 @@ function assistant(turn: AssistantTurn): GeminiContent[] {
 
   const [firstCall] = turn.ofType("tool-call");
   const responses: GeminiPart[] = [];
-  const callPart = (call: Call): GeminiPart => {
+  const callPart = (call: CallPart): GeminiPart => {
     const { name } = call.function;
     const id = turn.issuedId(call);
-    const answer = turn.answer(call.id);
-    if (answer) responses.push({ functionResponse: compact({ id, name, response: responseOf(answer) }) });
+    const result = turn.resultFor(call.id);
+    if (result) responses.push({ functionResponse: compact({ id, name, response: responseOf(result) }) });
     let thoughtSignature = call.signature;
-    if (call === firstCall && !thoughtSignature && (!turn.home || DEMANDS_SIGNATURES.test(context.model))) {
-      thoughtSignature = placeholderSignature(context);
+    if (call === firstCall && !thoughtSignature && (!turn.toIssuer || context.host.requiresCallSignature)) {
+      thoughtSignature = turn.placeholderSignature();
     }
     return compact({ functionCall: compact({ id, name, args: turn.argumentsOf(call) }), thoughtSignature });
   };
@@ -74,4 +53,4 @@ function assistant(turn: AssistantTurn): GeminiContent[] {
   return contents.filter((content) => content.parts.length > 0);
 }
 
-export const gemini: Writer<GeminiContent> = { user: (text) => ({ role: "user", parts: [{ text }] }), assistant };
+export const gemini: TurnWriter<GeminiContent> = { user: (text) => ({ role: "user", parts: [{ text }] }), assistant };

@@ -3,7 +3,7 @@
 import { isSealed } from "../../types/content.js";
 import type { JsonObject, JsonValue } from "../../types/json.js";
 import { object } from "../../wires/fields.js";
-import type { AssistantTurn } from "../assistant-turn.js";
+import type { AssistantTurn } from "./assistant-turn.js";
 
 export function dropUnsignedReasoning(turn: AssistantTurn): void {
   turn.drop("has no signature", (part) => part.type === "reasoning" && !isSealed(part));

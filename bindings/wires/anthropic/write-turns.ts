@@ -1,24 +1,16 @@
-import { compact, type JsonObject } from "../../types/json.js";
-import { object, string } from "../../wires/fields.js";
-import type { AssistantTurn } from "../assistant-turn.js";
-import type { Call, Part, Thought } from "../parts.js";
-import { verbatim, type Writer } from "../writer.js";
+import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
 import {
   dropBlankText,
   dropOtherModelsReasoning,
   dropTrailingReasoning,
   dropUnansweredServerCalls,
   dropUnsignedReasoning,
-} from "./blocks.js";
-
-type Block =
-  | { type: "text"; text: string }
-  | { type: "thinking"; thinking: string; signature: string }
-  | { type: "redacted_thinking"; data: string }
-  | { type: "tool_use"; id: string; name: string; input: JsonObject; toolset_name?: string };
-type Result = { type: "tool_result"; tool_use_id: string; content: string; is_error?: boolean; toolset_name?: string };
-
-export type AnthropicMessage = { role: "user"; content: string | Result[] } | { role: "assistant"; content: Block[] };
+} from "../../codec/request/block-rules.js";
+import type { CallPart, OutputPart, ReasoningPart } from "../../codec/request/parts.js";
+import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
+import { compact } from "../../types/json.js";
+import { object, string } from "../fields.js";
+import type { AnthropicMessage, Block, ResultBlock } from "./schema.js";
 
 const CALL_ID = /^[\w-]{1,64}$/;
 
@@ -28,7 +20,7 @@ function undated(model: string): string {
 }
 
 function prune(turn: AssistantTurn): void {
-  const isFallback = (part: Part): boolean => part.type === "item" && part.kind === "fallback";
+  const isFallback = (part: OutputPart): boolean => part.type === "item" && part.kind === "fallback";
   const fallback = turn.parts.findLastIndex(isFallback);
   turn.drop("came before a fallback", (part, index) => {
     return index < fallback && (part.type === "reasoning" || (part.type === "item" && part.kind === "connector_text"));
@@ -46,7 +38,7 @@ function prune(turn: AssistantTurn): void {
   if (turn.completion.final?.nativeFinishReason !== "pause_turn") dropTrailingReasoning(turn);
 }
 
-function thinkingBlocks({ content }: Thought): Block[] {
+function thinkingBlocks({ content }: ReasoningPart): Block[] {
   return content.flatMap((piece): Block | [] => {
     if ("data" in piece) return { type: "redacted_thinking", data: piece.data };
     return piece.type === "text" && piece.signature
@@ -60,15 +52,15 @@ function assistant(turn: AssistantTurn): AnthropicMessage[] {
   const lostBlocks = turn.dropUnkeptItems();
   prune(turn);
   turn.sendsParams("toolset_name", ...(lostBlocks ? [] : ["citations", "caller"]));
-  const results: Result[] = [];
-  const toolUse = (call: Call): Block => {
+  const results: ResultBlock[] = [];
+  const toolUse = (call: CallPart): Block => {
     const id = turn.requiredId(call, CALL_ID);
     const { caller, toolset_name: toolset } = object(call.additionalParams);
     const toolset_name = string(toolset) || undefined;
-    const answer = turn.answer(call.id);
-    if (answer) {
-      const is_error = answer.isError || undefined;
-      results.push(compact({ type: "tool_result", tool_use_id: id, content: answer.text, is_error, toolset_name }));
+    const result = turn.resultFor(call.id);
+    if (result) {
+      const is_error = result.isError || undefined;
+      results.push(compact({ type: "tool_result", tool_use_id: id, content: result.text, is_error, toolset_name }));
     }
     const input = turn.argumentsOf(call);
     return compact({
@@ -94,4 +86,4 @@ function assistant(turn: AssistantTurn): AnthropicMessage[] {
   return [{ role: "assistant", content }, ...(results.length > 0 ? [{ role: "user" as const, content: results }] : [])];
 }
 
-export const anthropic: Writer<AnthropicMessage> = { user: (content) => ({ role: "user", content }), assistant };
+export const anthropic: TurnWriter<AnthropicMessage> = { user: (content) => ({ role: "user", content }), assistant };

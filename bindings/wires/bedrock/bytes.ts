@@ -1,7 +1,7 @@
 // Bedrock's JSON holds binary members as base64. The AWS SDK takes bytes there, and would encode base64 a second time.
 import { isObject, type JsonValue } from "../../types/json.js";
-import { list, object } from "../../wires/fields.js";
-import type { BedrockMessage } from "./bedrock.js";
+import { list, object } from "../fields.js";
+import type { BedrockMessage } from "./schema.js";
 
 function decodeMember(holder: JsonValue | undefined, name: string): void {
   if (!isObject(holder) || typeof holder[name] !== "string") return;

@@ -1,19 +1,9 @@
+import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
+import type { TurnWriter } from "../../codec/request/turn-writer.js";
 import { readableText } from "../../types/content.js";
-import { compact, type JsonObject } from "../../types/json.js";
-import { string } from "../../wires/fields.js";
-import type { AssistantTurn } from "../assistant-turn.js";
-import type { Writer } from "../writer.js";
-
-export type OllamaMessage =
-  | { role: "user"; content: string }
-  | {
-      role: "assistant";
-      content: string;
-      thinking?: string;
-      images?: string[];
-      tool_calls?: { id?: string; function: { name: string; arguments: JsonObject } }[];
-    }
-  | { role: "tool"; content: string; tool_name: string; tool_call_id?: string };
+import { compact } from "../../types/json.js";
+import { string } from "../fields.js";
+import type { OllamaMessage } from "./schema.js";
 
 function ifAny<T>(elements: T[]): T[] | undefined {
   return elements.length > 0 ? elements : undefined;
@@ -29,9 +19,9 @@ function assistant(turn: AssistantTurn): OllamaMessage[] {
   const calls = turn.ofType("tool-call").map((call) => {
     const { name } = call.function;
     const id = turn.issuedId(call);
-    const answer = turn.answer(call.id);
-    if (answer)
-      results.push(compact({ role: "tool", content: turn.flaglessText(answer), tool_name: name, tool_call_id: id }));
+    const result = turn.resultFor(call.id);
+    if (result)
+      results.push(compact({ role: "tool", content: turn.flaglessText(result), tool_name: name, tool_call_id: id }));
     return compact({ id, function: { name, arguments: turn.argumentsOf(call) } });
   });
   const texts = turn.ofType("text").map((part) => part.text);
@@ -45,4 +35,4 @@ function assistant(turn: AssistantTurn): OllamaMessage[] {
   return [message, ...results];
 }
 
-export const ollama: Writer<OllamaMessage> = { user: (content) => ({ role: "user", content }), assistant };
+export const ollama: TurnWriter<OllamaMessage> = { user: (content) => ({ role: "user", content }), assistant };

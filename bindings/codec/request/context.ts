@@ -1,0 +1,24 @@
+import type { HostProfile } from "../../model/host-profile.js";
+
+/** Something that replay could not send as it stood. */
+export interface ReplayChange {
+  /** The index of the turn. */
+  turn: number;
+  kind: "dropped" | "rewritten" | "filled";
+  what: "turn" | "text" | "reasoning" | "signature" | "metadata" | "item" | "call" | "id" | "result";
+  message: string;
+}
+
+/** The target of one turn, and the list of changes that writing it adds to. */
+export class TurnContext {
+  constructor(
+    readonly index: number,
+    private readonly changes: ReplayChange[],
+    readonly host: HostProfile,
+    readonly model: string = "",
+  ) {}
+
+  report(kind: ReplayChange["kind"], what: ReplayChange["what"], message: string): void {
+    this.changes.push({ turn: this.index, kind, what, message });
+  }
+}
