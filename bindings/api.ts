@@ -3,8 +3,8 @@ import { type Decoder, type DecoderOptions, StreamDecoder } from "./decoder/deco
 import type { StreamOptions } from "./decoder/pump.js";
 import { type AssistantStream, foldSource, ItemStream } from "./decoder/stream.js";
 import type { OpenEngine } from "./engines/engine.js";
-import type { Completion } from "./types/completion.js";
-import type { Source } from "./types/options.js";
+import type { Completion } from "./model/completion.js";
+import type { Source } from "./model/options.js";
 
 export interface Api {
   /** Reads a whole stream into its message. Rejects with `IncompleteStreamError` unless the stream completed. */

@@ -1,10 +1,10 @@
 import type { OpenEngine } from "../engines/engine.js";
-import type { Completion } from "../types/completion.js";
-import type { Reasoning } from "../types/content.js";
-import { type FinishReason, type Usage, usageOf } from "../types/final.js";
-import type { StreamItem } from "../types/items.js";
-import { compact, type JsonObject, type JsonValue } from "../types/json.js";
-import type { EngineName } from "../types/options.js";
+import type { Completion } from "../model/completion.js";
+import type { Reasoning } from "../model/content.js";
+import { type FinishReason, type Usage, usageOf } from "../model/final.js";
+import type { StreamItem } from "../model/items.js";
+import type { EngineName } from "../model/options.js";
+import { compact, type JsonObject, type JsonValue } from "../util/json.js";
 import type { CallFields } from "./call-part.js";
 import { Message, type MessageOptions } from "./message.js";
 import type { StreamKey } from "./output.js";

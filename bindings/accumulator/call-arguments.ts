@@ -1,5 +1,5 @@
 import { JsonScanner } from "../engines/framing/json-scanner.js";
-import { isObject, type JsonObject, parseJson } from "../types/json.js";
+import { isObject, type JsonObject, parseJson } from "../util/json.js";
 
 export interface WholeArguments {
   text: string;

@@ -1,10 +1,10 @@
-import { utf8Length } from "../engines/framing/utf8.js";
-import type { Completion } from "../types/completion.js";
-import { compact, copyJson, type JsonObject } from "../types/json.js";
-import { mintCorrelator } from "../types/mint.js";
-import type { OptionalId } from "../types/provider-call-id.js";
-import type { StreamError } from "../types/stream-error.js";
-import type { ToolCall } from "../types/tool-call.js";
+import type { Completion } from "../model/completion.js";
+import type { OptionalId } from "../model/provider-call-id.js";
+import type { StreamError } from "../model/stream-error.js";
+import type { ToolCall } from "../model/tool-call.js";
+import { compact, copyJson, type JsonObject } from "../util/json.js";
+import { mintCorrelator } from "../util/mint.js";
+import { utf8Length } from "../util/utf8.js";
 import { asWholeArguments, CallArguments, type WholeArguments } from "./call-arguments.js";
 import { Fragments } from "./fragments.js";
 import type { Entry, Output, StreamKey } from "./output.js";

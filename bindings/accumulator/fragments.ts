@@ -1,5 +1,5 @@
 import type { FragmentTarget } from "../engines/engine.js";
-import { endsInHighSurrogate, utf8Length } from "../engines/framing/utf8.js";
+import { endsInHighSurrogate, utf8Length } from "../util/utf8.js";
 import type { Output } from "./output.js";
 
 /** A part that grows by fragments. It hands on only well-formed strings. */

@@ -1,11 +1,11 @@
 import type { Engine, OpenEngine } from "../engines/engine.js";
-import type { Completion } from "../types/completion.js";
-import { type FinishReason, type StreamFinal, type Usage, usageOf } from "../types/final.js";
-import type { StreamItem } from "../types/items.js";
-import { compact, copyJson, type JsonValue } from "../types/json.js";
-import { type DecodeOptions, resolveLimits } from "../types/options.js";
-import { type FatalError, messageOf, StreamFault } from "../types/stream-error.js";
-import type { Wire } from "../types/wire.js";
+import type { Completion } from "../model/completion.js";
+import { type FinishReason, type StreamFinal, type Usage, usageOf } from "../model/final.js";
+import type { StreamItem } from "../model/items.js";
+import { type DecodeOptions, resolveLimits } from "../model/options.js";
+import { type FatalError, messageOf, StreamFault } from "../model/stream-error.js";
+import type { Wire } from "../model/wire.js";
+import { compact, copyJson, type JsonValue } from "../util/json.js";
 import { Output, type OutputOptions } from "./output.js";
 import { ReasoningParts } from "./reasoning-parts.js";
 import { TextBlocks } from "./text-blocks.js";

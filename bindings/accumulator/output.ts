@@ -1,10 +1,10 @@
 import type { FragmentTarget } from "../engines/engine.js";
-import { utf8Length } from "../engines/framing/utf8.js";
-import type { Completion } from "../types/completion.js";
-import type { StreamItem } from "../types/items.js";
-import { copyJson, type JsonValue } from "../types/json.js";
-import { type Limits, limitFault } from "../types/options.js";
-import type { StreamError } from "../types/stream-error.js";
+import type { Completion } from "../model/completion.js";
+import type { StreamItem } from "../model/items.js";
+import { type Limits, limitFault } from "../model/options.js";
+import type { StreamError } from "../model/stream-error.js";
+import { copyJson, type JsonValue } from "../util/json.js";
+import { utf8Length } from "../util/utf8.js";
 
 /** Routes fragments to a part and is never visible. Each kind of part has keys of its own. */
 export type StreamKey = string | number;

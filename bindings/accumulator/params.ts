@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, setMember } from "../types/json.js";
+import { isObject, type JsonObject, setMember } from "../util/json.js";
 import type { Output } from "./output.js";
 
 /** Merges deeply: arrays append, and other values replace. */

@@ -1,9 +1,9 @@
 import type { Ledger } from "../engines/engine.js";
-import { utf8Length } from "../engines/framing/utf8.js";
-import type { Completion } from "../types/completion.js";
-import type { Reasoning, ReasoningContent } from "../types/content.js";
-import { copyJson, type JsonObject } from "../types/json.js";
-import { mintCorrelator } from "../types/mint.js";
+import type { Completion } from "../model/completion.js";
+import type { Reasoning, ReasoningContent } from "../model/content.js";
+import { copyJson, type JsonObject } from "../util/json.js";
+import { mintCorrelator } from "../util/mint.js";
+import { utf8Length } from "../util/utf8.js";
 import { Fragments } from "./fragments.js";
 import type { Entry, Output, StreamKey } from "./output.js";
 import { withParams } from "./params.js";

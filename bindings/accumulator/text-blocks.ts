@@ -1,6 +1,6 @@
-import { utf8Length } from "../engines/framing/utf8.js";
-import type { Completion } from "../types/completion.js";
-import { copyJson, type JsonObject } from "../types/json.js";
+import type { Completion } from "../model/completion.js";
+import { copyJson, type JsonObject } from "../util/json.js";
+import { utf8Length } from "../util/utf8.js";
 import { Fragments } from "./fragments.js";
 import type { Entry, Output, StreamKey } from "./output.js";
 import { withParams } from "./params.js";

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../types/json.js";
+import type { JsonObject } from "../util/json.js";
 import type { Output, StreamKey } from "./output.js";
 import type { ReasoningParts } from "./reasoning-parts.js";
 import { TextBlocks } from "./text-blocks.js";

@@ -1,5 +1,5 @@
 import type { Ledger } from "../engines/engine.js";
-import { mintId } from "../types/mint.js";
+import { mintId } from "../util/mint.js";
 import type { WholeArguments } from "./call-arguments.js";
 import { type CallFields, CallPart } from "./call-part.js";
 import type { Output, StreamKey } from "./output.js";

@@ -1,6 +1,6 @@
-import type { Completion } from "../types/completion.js";
-import { copyJson, type JsonObject, type JsonValue, parseJson } from "../types/json.js";
-import { UnknownPayload } from "../types/unknown-payload.js";
+import type { Completion } from "../model/completion.js";
+import { UnknownPayload } from "../model/unknown-payload.js";
+import { copyJson, type JsonObject, type JsonValue, parseJson } from "../util/json.js";
 import { Fragments } from "./fragments.js";
 import type { Entry, Output, StreamKey } from "./output.js";
 import { mergeInto } from "./params.js";

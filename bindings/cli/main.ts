@@ -2,9 +2,9 @@
 import { once } from "node:events";
 import { open } from "node:fs/promises";
 import { parseArgs } from "node:util";
+import { WIRE_NAMES } from "../decoder/registry.js";
 import { type DecodeOptions, type Source, stream } from "../index.js";
-import { messageOf } from "../types/stream-error.js";
-import { WIRE_NAMES } from "../wires/registry.js";
+import { messageOf } from "../model/stream-error.js";
 import { escapeControls } from "./escape.js";
 import { Transcript } from "./transcript.js";
 

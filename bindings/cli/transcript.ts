@@ -1,5 +1,5 @@
 import type { Reasoning, StreamFinal, StreamItem } from "../index.js";
-import { readableText } from "../types/content.js";
+import { readableText } from "../model/content.js";
 import { escapeControls } from "./escape.js";
 
 // Select Graphic Rendition codes.

@@ -1,8 +1,8 @@
-import { decodeUtf8 } from "../engines/framing/utf8.js";
-import { isObject, parseJson } from "../types/json.js";
-import { blobBytes } from "../wires/bedrock.js";
-import { object, string } from "../wires/fields.js";
-import { failedFinish } from "../wires/provider-error.js";
+import { object, string } from "../codec/fields.js";
+import { failedFinish } from "../codec/provider-error.js";
+import { isObject, parseJson } from "../util/json.js";
+import { decodeUtf8 } from "../util/utf8.js";
+import { blobBytes } from "../wires/bedrock/read-stream.js";
 import type { FrameReader } from "./frame-reader.js";
 
 /** Turns one message of Amazon's event stream into a frame. Its name is only in its headers. */

@@ -3,7 +3,7 @@ import { Carry } from "../engines/framing/carry.js";
 import { EventStreamFramer } from "../engines/framing/event-stream-framer.js";
 import type { Framer } from "../engines/framing/framer.js";
 import { JsonFramer } from "../engines/framing/json-framer.js";
-import { limitFault } from "../types/options.js";
+import { limitFault } from "../model/options.js";
 import { readBedrockMessage } from "./bedrock-messages.js";
 import type { FrameReader } from "./frame-reader.js";
 import { SNIFFED_BYTES, sniff, trimLead } from "./sniff.js";

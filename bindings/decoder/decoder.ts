@@ -1,10 +1,10 @@
 import { Message } from "../accumulator/message.js";
 import type { OpenEngine } from "../engines/engine.js";
-import { decodeUtf8, encodeUtf8, endsInHighSurrogate } from "../engines/framing/utf8.js";
-import type { Completion } from "../types/completion.js";
-import type { StreamItem } from "../types/items.js";
-import { isObject, type JsonObject } from "../types/json.js";
-import type { DecodeOptions, EngineName } from "../types/options.js";
+import type { Completion } from "../model/completion.js";
+import type { StreamItem } from "../model/items.js";
+import type { DecodeOptions, EngineName } from "../model/options.js";
+import { isObject, type JsonObject } from "../util/json.js";
+import { decodeUtf8, encodeUtf8, endsInHighSurrogate } from "../util/utf8.js";
 import { Body } from "./body.js";
 import { FrameReader } from "./frame-reader.js";
 import { HttpErrorBody } from "./http-error.js";

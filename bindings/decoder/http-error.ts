@@ -1,9 +1,9 @@
+import { object, string } from "../codec/fields.js";
+import { type ProviderError, providerError } from "../codec/provider-error.js";
 import { Carry } from "../engines/framing/carry.js";
-import { decodeUtf8 } from "../engines/framing/utf8.js";
-import { compact, isObject, parseJson } from "../types/json.js";
-import type { DecodeOptions } from "../types/options.js";
-import { object, string } from "../wires/fields.js";
-import { type ProviderError, providerError } from "../wires/provider-error.js";
+import type { DecodeOptions } from "../model/options.js";
+import { compact, isObject, parseJson } from "../util/json.js";
+import { decodeUtf8 } from "../util/utf8.js";
 import { excerpt } from "./excerpt.js";
 import { REQUEST_ID_HEADERS } from "./read-options.js";
 import { retryAfterMs } from "./retry-after.js";

@@ -1,6 +1,6 @@
 import type { OpenEngine } from "../engines/engine.js";
-import type { StreamItem } from "../types/items.js";
-import type { DecodeOptions, Source } from "../types/options.js";
+import type { StreamItem } from "../model/items.js";
+import type { DecodeOptions, Source } from "../model/options.js";
 import type { Chunks, Read } from "./chunks.js";
 import { type DecoderOptions, StreamDecoder } from "./decoder.js";
 import { isResponse, openChunks } from "./source.js";

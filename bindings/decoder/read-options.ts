@@ -1,5 +1,5 @@
-import type { DecodeOptions } from "../types/options.js";
-import { WIRE_NAMES, WIRES } from "../wires/registry.js";
+import type { DecodeOptions } from "../model/options.js";
+import { WIRE_NAMES, WIRES } from "./registry.js";
 
 type ResponseHead = NonNullable<DecodeOptions["response"]>;
 

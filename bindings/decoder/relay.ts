@@ -1,5 +1,5 @@
 import type { EchoSink, EchoTemplate } from "../engines/engine.js";
-import type { StreamItem } from "../types/items.js";
+import type { StreamItem } from "../model/items.js";
 
 /** Takes a decoder's items as they happen, to write them as another wire. */
 export interface Relay extends EchoSink {

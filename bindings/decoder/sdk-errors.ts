@@ -1,8 +1,9 @@
 // Vendor SDKs throw what the bytes would have reported as an error item. This recovers that item.
-import { compact, isObject, type JsonObject, parseJson } from "../types/json.js";
-import { type FatalError, messageOf } from "../types/stream-error.js";
-import { object, string } from "../wires/fields.js";
-import { providerError, reportsError } from "../wires/provider-error.js";
+
+import { object, string } from "../codec/fields.js";
+import { providerError, reportsError } from "../codec/provider-error.js";
+import { type FatalError, messageOf } from "../model/stream-error.js";
+import { compact, isObject, type JsonObject, parseJson } from "../util/json.js";
 import { type HeaderReader, httpError, requestIdOf } from "./http-error.js";
 import { retryAfterMs } from "./retry-after.js";
 

@@ -1,6 +1,7 @@
 // Vendor SDKs rename, wrap and change the events that they parse. This restores the form that was on the wire.
-import { isObject, type JsonObject, type JsonValue, setMember } from "../types/json.js";
-import { count, list, object, string } from "../wires/fields.js";
+
+import { count, list, object, string } from "../codec/fields.js";
+import { isObject, type JsonObject, type JsonValue, setMember } from "../util/json.js";
 
 const COHERE_TYPE = /^(message|content|tool-plan|tool-call|citation)-(start|delta|end)$/;
 const SSE_FIELDS = ["data", "event", "id", "retry"];

@@ -1,7 +1,7 @@
 import { CR, LF, OPEN_BRACE, OPEN_BRACKET, SPACE, TAB } from "../../assembly/ascii.js";
 import { PRELUDE_BYTES, startsWithPrelude } from "../engines/framing/event-stream-framer.js";
 import type { TextFraming } from "../engines/framing/framer.js";
-import { StreamFault } from "../types/stream-error.js";
+import { StreamFault } from "../model/stream-error.js";
 
 export type Framing = TextFraming | "json-array" | "json-values" | "event-stream";
 

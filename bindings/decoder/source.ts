@@ -1,4 +1,4 @@
-import type { Source } from "../types/options.js";
+import type { Source } from "../model/options.js";
 import { type Chunks, ignore, type Read, ReaderChunks } from "./chunks.js";
 import { openIterable } from "./sdk-sources.js";
 

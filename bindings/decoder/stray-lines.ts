@@ -1,6 +1,6 @@
+import { reportsError } from "../codec/provider-error.js";
 import { JsonScanner } from "../engines/framing/json-scanner.js";
-import { isObject, type JsonObject, parseJson } from "../types/json.js";
-import { reportsError } from "../wires/provider-error.js";
+import { isObject, type JsonObject, parseJson } from "../util/json.js";
 
 const MAX_ERROR_LENGTH = 65536;
 const ERROR_FIELD = "error:";

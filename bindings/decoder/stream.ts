@@ -1,7 +1,7 @@
 import type { OpenEngine } from "../engines/engine.js";
-import { type Completion, IncompleteStreamError } from "../types/completion.js";
-import type { StreamItem } from "../types/items.js";
-import type { Source } from "../types/options.js";
+import { type Completion, IncompleteStreamError } from "../model/completion.js";
+import type { StreamItem } from "../model/items.js";
+import type { Source } from "../model/options.js";
 import { Pump, type StreamOptions } from "./pump.js";
 
 export interface AssistantStream extends AsyncIterable<StreamItem> {

@@ -1,7 +1,7 @@
-import { isObject, type JsonObject } from "../types/json.js";
-import type { Wire } from "../types/wire.js";
-import { list, object } from "../wires/fields.js";
-import { detectWire, WIRES } from "../wires/registry.js";
+import { list, object } from "../codec/fields.js";
+import type { Wire } from "../model/wire.js";
+import { isObject, type JsonObject } from "../util/json.js";
+import { detectWire, WIRES } from "./registry.js";
 import { notAStream } from "./sniff.js";
 
 const NOT_STREAMED = "a whole response, not a stream: make the request with streaming on";

@@ -1,6 +1,6 @@
-import type { JsonObject } from "../types/json.js";
-import type { EngineName } from "../types/options.js";
-import type { OptionalId, ProviderCallId } from "../types/provider-call-id.js";
+import type { EngineName } from "../model/options.js";
+import type { OptionalId, ProviderCallId } from "../model/provider-call-id.js";
+import type { JsonObject } from "../util/json.js";
 import type { Framer, FrameSink, TextFraming } from "./framing/framer.js";
 
 export { NO_PART } from "../../assembly/abi.js";

@@ -1,6 +1,6 @@
-import type { Completion } from "../types/completion.js";
-import { compact } from "../types/json.js";
-import type { Turn } from "../types/turn.js";
+import type { Completion } from "../model/completion.js";
+import type { Turn } from "../model/turn.js";
+import { compact } from "../util/json.js";
 import type { ModelInput, ModelMessage } from "./frame.js";
 
 export type Input = ModelInput | { type: "speech"; text: string };

@@ -1,5 +1,5 @@
-import type { Completion } from "../types/completion.js";
-import type { AssistantContent } from "../types/content.js";
+import type { Completion } from "../model/completion.js";
+import type { AssistantContent } from "../model/content.js";
 
 type Text = Extract<AssistantContent, { type: "text" }>;
 

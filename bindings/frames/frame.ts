@@ -1,4 +1,4 @@
-import type { ToolCall } from "../types/tool-call.js";
+import type { ToolCall } from "../model/tool-call.js";
 
 export type ModelMessage =
   | { type: "tool-result"; toolCallId: string; name: string; content: string; isError?: boolean }

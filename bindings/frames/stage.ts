@@ -1,7 +1,7 @@
 import { type AssistantStream, stream } from "../index.js";
-import type { Completion } from "../types/completion.js";
-import type { DecodeOptions, Source } from "../types/options.js";
-import type { Turn } from "../types/turn.js";
+import type { Completion } from "../model/completion.js";
+import type { DecodeOptions, Source } from "../model/options.js";
+import type { Turn } from "../model/turn.js";
 import { Conversation, type Input } from "./conversation.js";
 import { cutText, sealsEarlierTurns } from "./cut.js";
 import { DataFrame, ModelFrame } from "./frame.js";

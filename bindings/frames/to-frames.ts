@@ -1,6 +1,6 @@
-import { type Completion, IncompleteStreamError } from "../types/completion.js";
-import type { StreamItem } from "../types/items.js";
-import type { FatalError } from "../types/stream-error.js";
+import { type Completion, IncompleteStreamError } from "../model/completion.js";
+import type { StreamItem } from "../model/items.js";
+import type { FatalError } from "../model/stream-error.js";
 import { DataFrame, ModelFrame } from "./frame.js";
 
 type Items = AsyncIterable<StreamItem> & { completion?(): Completion };

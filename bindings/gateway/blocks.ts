@@ -1,8 +1,8 @@
 import { asWholeArguments, CallArguments } from "../accumulator/call-arguments.js";
-import type { Reasoning } from "../types/content.js";
-import type { JsonObject } from "../types/json.js";
-import { mintId } from "../types/mint.js";
-import type { ToolCall } from "../types/tool-call.js";
+import type { Reasoning } from "../model/content.js";
+import type { ToolCall } from "../model/tool-call.js";
+import type { JsonObject } from "../util/json.js";
+import { mintId } from "../util/mint.js";
 
 /** Text, a refusal or reasoning. */
 export class Words {

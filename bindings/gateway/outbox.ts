@@ -1,4 +1,4 @@
-import { encodeUtf8 } from "../engines/framing/utf8.js";
+import { encodeUtf8 } from "../util/utf8.js";
 
 const FIRST_SLAB_BYTES = 1024;
 const LARGEST_SLAB_BYTES = 8192;

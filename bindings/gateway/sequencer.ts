@@ -1,13 +1,13 @@
 import type { Message } from "../accumulator/message.js";
+import type { Encoder } from "../codec/stream-writer.js";
 import type { Relay } from "../decoder/relay.js";
 import type { EchoTemplate } from "../engines/engine.js";
-import { isSealed, type Reasoning, readableText } from "../types/content.js";
-import type { StreamFinal } from "../types/final.js";
-import type { StreamItem } from "../types/items.js";
-import type { StreamError } from "../types/stream-error.js";
-import type { Wire } from "../types/wire.js";
+import { isSealed, type Reasoning, readableText } from "../model/content.js";
+import type { StreamFinal } from "../model/final.js";
+import type { StreamItem } from "../model/items.js";
+import type { StreamError } from "../model/stream-error.js";
+import type { Wire } from "../model/wire.js";
 import { type Block, Call, Words } from "./blocks.js";
-import type { Encoder } from "./encoders/encoder.js";
 
 /**
  * Turns items, whose parts may overlap, into blocks that follow one another, as every target's SDK wants them.

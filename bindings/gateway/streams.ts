@@ -1,8 +1,8 @@
 import { GRACE_MS } from "../decoder/chunks.js";
 import { StreamDecoder } from "../decoder/decoder.js";
 import { openDefaultEngine } from "../engines/wasm/engine.js";
-import type { Completion } from "../types/completion.js";
-import type { DecodeOptions } from "../types/options.js";
+import type { Completion } from "../model/completion.js";
+import type { DecodeOptions } from "../model/options.js";
 import type { Outbox } from "./outbox.js";
 import { StreamTranscoder, type TranscodeOptions } from "./transcoder.js";
 

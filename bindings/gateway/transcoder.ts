@@ -1,10 +1,10 @@
 import { StreamDecoder } from "../decoder/decoder.js";
 import { openDefaultEngine } from "../engines/wasm/engine.js";
-import type { Completion } from "../types/completion.js";
-import type { DecodeOptions } from "../types/options.js";
-import { AnthropicEncoder } from "./encoders/anthropic.js";
-import { ChatEncoder } from "./encoders/openai-chat.js";
-import { ResponsesEncoder } from "./encoders/openai-responses.js";
+import type { Completion } from "../model/completion.js";
+import type { DecodeOptions } from "../model/options.js";
+import { AnthropicEncoder } from "../wires/anthropic/write-stream.js";
+import { ChatEncoder } from "../wires/openai-chat/write-stream.js";
+import { ResponsesEncoder } from "../wires/openai-responses/write-stream.js";
 import { Outbox } from "./outbox.js";
 import { Sequencer } from "./sequencer.js";
 

@@ -1,4 +1,4 @@
-import { type JsonObject, type JsonValue, setMember } from "../types/json.js";
+import { type JsonObject, type JsonValue, setMember } from "../util/json.js";
 
 type Container = JsonValue[] | JsonObject;
 

@@ -1,6 +1,6 @@
-import type { StreamItem } from "../types/items.js";
-import type { JsonValue } from "../types/json.js";
-import type { ToolCall } from "../types/tool-call.js";
+import type { StreamItem } from "../model/items.js";
+import type { ToolCall } from "../model/tool-call.js";
+import type { JsonValue } from "../util/json.js";
 import { GrowingString } from "./growing-string.js";
 import { createPartialJson, type PartialJson } from "./partial-json.js";
 

@@ -1,4 +1,4 @@
-import type { JsonValue } from "../types/json.js";
+import type { JsonValue } from "../util/json.js";
 import { GrowingValue } from "./growing-value.js";
 import { StringReader } from "./string-reader.js";
 

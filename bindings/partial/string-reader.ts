@@ -1,5 +1,5 @@
 import { BACKSLASH, QUOTE, SPACE } from "../../assembly/ascii.js";
-import { endsInHighSurrogate } from "../engines/framing/utf8.js";
+import { endsInHighSurrogate } from "../util/utf8.js";
 import { GrowingString } from "./growing-string.js";
 
 const UNICODE_ESCAPE_LENGTH = "\\u0000".length;

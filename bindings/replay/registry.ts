@@ -1,5 +1,5 @@
 import type { TurnWriter } from "../codec/request/turn-writer.js";
-import type { Wire } from "../types/wire.js";
+import type { Wire } from "../model/wire.js";
 import type { AnthropicMessage } from "../wires/anthropic/schema.js";
 import { anthropic } from "../wires/anthropic/write-turns.js";
 import type { BedrockMessage } from "../wires/bedrock/schema.js";

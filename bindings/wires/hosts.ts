@@ -1,6 +1,6 @@
 // How hosts and model generations differ. Every row that matches a target applies, and later rows win.
 import type { HostProfile } from "../model/host-profile.js";
-import type { Wire } from "../types/wire.js";
+import type { Wire } from "../model/wire.js";
 
 interface Row {
   wire?: RegExp;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { ToolCall } from "../../bindings/model/tool-call.js";
 import { createLiveArguments } from "../../bindings/partial/index.js";
-import { ToolCall } from "../../bindings/types/tool-call.js";
 
 const named = (internalCallId, name) => ({ type: "tool-call-delta", internalCallId, content: { type: "name", name } });
 const delta = (internalCallId, text) => ({

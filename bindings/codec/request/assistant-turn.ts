@@ -1,7 +1,7 @@
-import type { Completion } from "../../types/completion.js";
-import type { JsonObject, JsonValue } from "../../types/json.js";
-import type { Turn } from "../../types/turn.js";
-import { object } from "../../wires/fields.js";
+import type { Completion } from "../../model/completion.js";
+import type { Turn } from "../../model/turn.js";
+import type { JsonObject, JsonValue } from "../../util/json.js";
+import { object } from "../fields.js";
 import type { CallIds } from "./call-ids.js";
 import type { TurnContext } from "./context.js";
 import { type CallPart, type OutputPart, partsOf, reportDropped, reportDroppedParams, withoutIssuer } from "./parts.js";

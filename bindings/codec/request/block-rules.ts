@@ -1,8 +1,8 @@
 // Rules that the wires with content blocks share: Anthropic, Bedrock and Gemini Interactions.
 
-import { isSealed } from "../../types/content.js";
-import type { JsonObject, JsonValue } from "../../types/json.js";
-import { object } from "../../wires/fields.js";
+import { isSealed } from "../../model/content.js";
+import type { JsonObject, JsonValue } from "../../util/json.js";
+import { object } from "../fields.js";
 import type { AssistantTurn } from "./assistant-turn.js";
 
 export function dropUnsignedReasoning(turn: AssistantTurn): void {

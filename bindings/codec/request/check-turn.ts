@@ -1,5 +1,5 @@
-import { isObject, type JsonValue, parseJson } from "../../types/json.js";
-import { object } from "../../wires/fields.js";
+import { isObject, type JsonValue, parseJson } from "../../util/json.js";
+import { object } from "../fields.js";
 
 export function badTurn(index: number, cause: string): TypeError {
   return new TypeError(`turns[${index}]: ${cause}`);

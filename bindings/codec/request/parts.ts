@@ -1,6 +1,6 @@
-import type { Completion } from "../../types/completion.js";
-import type { AssistantContent } from "../../types/content.js";
-import { compact, type JsonValue } from "../../types/json.js";
+import type { Completion } from "../../model/completion.js";
+import type { AssistantContent } from "../../model/content.js";
+import { compact, type JsonValue } from "../../util/json.js";
 import type { TurnContext } from "./context.js";
 import { sortKeys } from "./sort-keys.js";
 

@@ -1,6 +1,6 @@
 // A tool's result travels as JSON, which cannot hold bytes, and in which a model cannot see an image.
-import { isObject, type JsonObject } from "../../types/json.js";
-import { object } from "../../wires/fields.js";
+import { isObject, type JsonObject } from "../../util/json.js";
+import { object } from "../fields.js";
 
 /** What a result loses by becoming JSON. */
 export type Loss = "bytes" | "media";

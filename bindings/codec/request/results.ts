@@ -1,6 +1,6 @@
-import type { JsonValue } from "../../types/json.js";
-import { messageOf } from "../../types/stream-error.js";
-import type { ToolResult } from "../../types/turn.js";
+import { messageOf } from "../../model/stream-error.js";
+import type { ToolResult } from "../../model/turn.js";
+import type { JsonValue } from "../../util/json.js";
 import { badTurn } from "./check-turn.js";
 import type { TurnContext } from "./context.js";
 import { type Loss, resultJson } from "./result-json.js";
@@ -35,7 +35,7 @@ function toResult({ toolCallId, content, isError = false }: ToolResult, context:
 }
 
 /** A turn's results by the id of their call. */
-export function readResults(_results: ToolResult[], callIds: Set<unknown>, context: TurnContext): Map<string, Result> {
+export function readResults(results: ToolResult[], callIds: Set<unknown>, context: TurnContext): Map<string, Result> {
   const turn = context.index;
   const byCall = new Map<string, Result>();
   for (const result of results) {

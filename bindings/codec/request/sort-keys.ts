@@ -1,4 +1,4 @@
-import { isObject, type JsonValue } from "../../types/json.js";
+import { isObject, type JsonValue } from "../../util/json.js";
 
 /** A copy with every object's keys sorted. Databases reorder keys, and providers hash the request's prefix. */
 export function sortKeys<T>(value: T): T {

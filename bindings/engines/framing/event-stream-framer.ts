@@ -1,11 +1,11 @@
 // Amazon's binary event stream. Integers are big-endian.
 //
 //   | total length u32 | headers length u32 | CRC of those u32 | headers | payload | CRC of all before u32 |
-import { type Limits, limitFault } from "../../types/options.js";
-import { StreamFault } from "../../types/stream-error.js";
+import { type Limits, limitFault } from "../../model/options.js";
+import { StreamFault } from "../../model/stream-error.js";
+import { decodeUtf8 } from "../../util/utf8.js";
 import { Carry } from "./carry.js";
 import type { Framer } from "./framer.js";
-import { decodeUtf8 } from "./utf8.js";
 
 export const PRELUDE_BYTES = 12;
 const CRC_BYTES = 4;

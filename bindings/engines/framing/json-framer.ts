@@ -1,8 +1,8 @@
 import { CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET } from "../../../assembly/ascii.js";
+import { decodeUtf8 } from "../../util/utf8.js";
 import { Carry } from "./carry.js";
 import type { Framer, FrameSink } from "./framer.js";
 import { JsonScanner } from "./json-scanner.js";
-import { decodeUtf8 } from "./utf8.js";
 
 /** Frames the objects of a JSON array that is sent gradually, or objects that stand alone and span lines. */
 export class JsonFramer implements Framer {

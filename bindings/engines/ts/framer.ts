@@ -1,8 +1,8 @@
 import { CR, LF } from "../../../assembly/ascii.js";
+import { decodeUtf8 } from "../../util/utf8.js";
 import { Carry } from "../framing/carry.js";
 import type { Framer, FrameSink, TextFraming } from "../framing/framer.js";
 import { TextReader } from "../framing/text-reader.js";
-import { decodeUtf8 } from "../framing/utf8.js";
 
 function isLineBreak(byte: number | undefined): boolean {
   return byte === LF || byte === CR;

@@ -1,4 +1,4 @@
-import { type OptionalId, ProviderCallId } from "../../types/provider-call-id.js";
+import { type OptionalId, ProviderCallId } from "../../model/provider-call-id.js";
 import { type Ledger, NO_PART } from "../engine.js";
 
 export class TsLedger implements Ledger {

@@ -1,5 +1,5 @@
 import binary from "deltafold:wasm";
-import { messageOf } from "../../types/stream-error.js";
+import { messageOf } from "../../model/stream-error.js";
 import type { Engine, FastPathHost, OpenEngine, TextFramer } from "../engine.js";
 import type { TextFraming } from "../framing/framer.js";
 import { TsEngine } from "../ts/engine.js";

@@ -1,8 +1,8 @@
 import * as abi from "../../../assembly/abi.js";
+import { decodeUtf8 } from "../../util/utf8.js";
 import type { FastPath, FastPathHost, Lesson, TextFramer } from "../engine.js";
 import type { TextFraming } from "../framing/framer.js";
 import { TextReader } from "../framing/text-reader.js";
-import { decodeUtf8 } from "../framing/utf8.js";
 import { TsFramer } from "../ts/framer.js";
 import type { Instance } from "./instance.js";
 import { outOfMemory } from "./ledger.js";

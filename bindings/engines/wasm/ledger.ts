@@ -1,6 +1,6 @@
 import { ID_BOTH, ID_NONE, ID_TOOL, NO_PART } from "../../../assembly/abi.js";
-import type { OptionalId, ProviderCallId } from "../../types/provider-call-id.js";
-import { StreamFault } from "../../types/stream-error.js";
+import type { OptionalId, ProviderCallId } from "../../model/provider-call-id.js";
+import { StreamFault } from "../../model/stream-error.js";
 import type { Ledger } from "../engine.js";
 import type { Lease } from "./pool.js";
 

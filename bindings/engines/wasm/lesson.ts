@@ -1,6 +1,6 @@
 import * as abi from "../../../assembly/abi.js";
+import { encodeUtf8Into } from "../../util/utf8.js";
 import type { DeltaPaths, Lesson } from "../engine.js";
-import { encodeUtf8Into } from "../framing/utf8.js";
 import type { Lease } from "./pool.js";
 
 const tables = new WeakMap<DeltaPaths, Int32Array>();

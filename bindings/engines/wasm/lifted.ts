@@ -1,6 +1,6 @@
 import * as abi from "../../../assembly/abi.js";
-import { isObject, type JsonObject, type JsonValue, parseJson } from "../../types/json.js";
-import { decodeUtf8 } from "../framing/utf8.js";
+import { isObject, type JsonObject, type JsonValue, parseJson } from "../../util/json.js";
+import { decodeUtf8 } from "../../util/utf8.js";
 import type { Instance } from "./instance.js";
 
 const LARGE_FRAME = 512;

@@ -1,6 +1,6 @@
 import { TAPE, TEXT, TEXT_LENGTH } from "../../../assembly/abi.js";
+import { decodeUtf8 } from "../../util/utf8.js";
 import type { FragmentTarget } from "../engine.js";
-import { decodeUtf8 } from "../framing/utf8.js";
 import type { Instance } from "./instance.js";
 
 const FIRST_END = TAPE >> 2;

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../types/json.js";
+import type { JsonObject } from "../../util/json.js";
 
 export type Block =
   | { type: "text"; text: string }

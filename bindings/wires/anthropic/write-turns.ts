@@ -1,3 +1,4 @@
+import { object, string } from "../../codec/fields.js";
 import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
 import {
   dropBlankText,
@@ -8,8 +9,7 @@ import {
 } from "../../codec/request/block-rules.js";
 import type { CallPart, OutputPart, ReasoningPart } from "../../codec/request/parts.js";
 import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
-import { compact } from "../../types/json.js";
-import { object, string } from "../fields.js";
+import { compact } from "../../util/json.js";
 import type { AnthropicMessage, Block, ResultBlock } from "./schema.js";
 
 const CALL_ID = /^[\w-]{1,64}$/;

@@ -1,6 +1,7 @@
 // Bedrock's JSON holds binary members as base64. The AWS SDK takes bytes there, and would encode base64 a second time.
-import { isObject, type JsonValue } from "../../types/json.js";
-import { list, object } from "../fields.js";
+
+import { list, object } from "../../codec/fields.js";
+import { isObject, type JsonValue } from "../../util/json.js";
 import type { BedrockMessage } from "./schema.js";
 
 function decodeMember(holder: JsonValue | undefined, name: string): void {

@@ -11,7 +11,7 @@ import type { TurnContext } from "../../codec/request/context.js";
 import type { CallPart, ReasoningPart, TextPart } from "../../codec/request/parts.js";
 import type { Result } from "../../codec/request/results.js";
 import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
-import { compact, isObject } from "../../types/json.js";
+import { compact, isObject } from "../../util/json.js";
 import type { BedrockMessage, Block } from "./schema.js";
 
 const IDENTIFIER = /^[\w-]{1,64}$/;

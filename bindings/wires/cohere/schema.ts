@@ -1,5 +1,5 @@
 import type { FunctionCall, ToolMessage } from "../../codec/request/function-calls.js";
-import type { JsonValue } from "../../types/json.js";
+import type { JsonValue } from "../../util/json.js";
 
 export type Content = { type: "text"; text: string } | { type: "thinking"; thinking: string };
 

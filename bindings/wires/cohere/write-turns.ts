@@ -1,10 +1,10 @@
+import { list } from "../../codec/fields.js";
 import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
 import { ANY_ID } from "../../codec/request/call-ids.js";
 import { type FunctionCall, functionCalls } from "../../codec/request/function-calls.js";
 import type { OutputPart } from "../../codec/request/parts.js";
 import type { TurnWriter } from "../../codec/request/turn-writer.js";
-import { readableText } from "../../types/content.js";
-import { list } from "../fields.js";
+import { readableText } from "../../model/content.js";
 import type { AssistantMessage, CohereMessage, Content } from "./schema.js";
 
 function isPlan(part: OutputPart): boolean {

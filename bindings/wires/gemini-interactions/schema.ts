@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../types/json.js";
+import type { JsonObject } from "../../util/json.js";
 
 export type Content = { type: "text"; text: string };
 

@@ -3,7 +3,7 @@ import { dropUnansweredServerCalls, dropUnsignedReasoning } from "../../codec/re
 import { ANY_ID } from "../../codec/request/call-ids.js";
 import type { ReasoningPart } from "../../codec/request/parts.js";
 import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
-import { compact, isObject } from "../../types/json.js";
+import { compact, isObject } from "../../util/json.js";
 import type { InteractionsStep } from "./schema.js";
 
 /** Kinds of item that are a step's content, and not steps. */

@@ -1,6 +1,6 @@
 import type { Output } from "../../accumulator/output.js";
-import { isObject, type JsonObject, type JsonValue, parseJson, setMember } from "../../types/json.js";
-import { string } from "../fields.js";
+import { string } from "../../codec/fields.js";
+import { isObject, type JsonObject, type JsonValue, parseJson, setMember } from "../../util/json.js";
 
 /** One step of an RFC 9535 singular path: `.name`, `[0]`, `['name']` or `["name"]`. */
 const STEP = /\.([^.[]+)|\[(\d+)\]|\['((?:[^'\\]|\\.)*)'\]|\[("(?:[^"\\]|\\.)*")\]/gy;

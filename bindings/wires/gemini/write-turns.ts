@@ -1,9 +1,9 @@
+import { string } from "../../codec/fields.js";
 import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
 import type { CallPart, ReasoningPart } from "../../codec/request/parts.js";
 import type { Result } from "../../codec/request/results.js";
 import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
-import { compact, isObject, type JsonObject } from "../../types/json.js";
-import { string } from "../fields.js";
+import { compact, isObject, type JsonObject } from "../../util/json.js";
 import type { GeminiContent, GeminiPart } from "./schema.js";
 
 function responseOf({ value, isError }: Result): JsonObject {

@@ -1,8 +1,8 @@
+import { string } from "../../codec/fields.js";
 import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
 import type { TurnWriter } from "../../codec/request/turn-writer.js";
-import { readableText } from "../../types/content.js";
-import { compact } from "../../types/json.js";
-import { string } from "../fields.js";
+import { readableText } from "../../model/content.js";
+import { compact } from "../../util/json.js";
 import type { OllamaMessage } from "./schema.js";
 
 function ifAny<T>(elements: T[]): T[] | undefined {

@@ -1,6 +1,6 @@
 import type { Message } from "../../accumulator/message.js";
-import type { JsonObject } from "../../types/json.js";
-import { object, pick, string } from "../fields.js";
+import { object, pick, string } from "../../codec/fields.js";
+import type { JsonObject } from "../../util/json.js";
 
 interface Call {
   key: number;

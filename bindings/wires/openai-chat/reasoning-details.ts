@@ -1,5 +1,5 @@
-import type { Reasoning, ReasoningContent } from "../../types/content.js";
-import type { JsonObject } from "../../types/json.js";
+import type { Reasoning, ReasoningContent } from "../../model/content.js";
+import type { JsonObject } from "../../util/json.js";
 
 function fieldsOf(piece: ReasoningContent): JsonObject {
   if ("data" in piece) return { type: "reasoning.encrypted", data: piece.data };

@@ -1,6 +1,6 @@
 import type { Message } from "../../accumulator/message.js";
-import type { JsonObject } from "../../types/json.js";
-import { count, list, object, pick, string } from "../fields.js";
+import { count, list, object, pick, string } from "../../codec/fields.js";
+import type { JsonObject } from "../../util/json.js";
 
 const PLAIN = "plain";
 

@@ -1,5 +1,5 @@
 import type { FunctionCall, ToolMessage } from "../../codec/request/function-calls.js";
-import type { JsonObject } from "../../types/json.js";
+import type { JsonObject } from "../../util/json.js";
 
 export interface AssistantMessage {
   role: "assistant";

@@ -1,6 +1,6 @@
-import { type Usage, usageOf } from "../../types/final.js";
-import type { JsonObject } from "../../types/json.js";
-import { count, object } from "../fields.js";
+import { count, object } from "../../codec/fields.js";
+import { type Usage, usageOf } from "../../model/final.js";
+import type { JsonObject } from "../../util/json.js";
 
 export function chatUsage(native: JsonObject): Usage {
   const promptDetails = object(native.prompt_tokens_details);

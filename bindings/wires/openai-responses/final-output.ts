@@ -1,5 +1,5 @@
-import type { JsonObject } from "../../types/json.js";
-import { string } from "../fields.js";
+import { string } from "../../codec/fields.js";
+import type { JsonObject } from "../../util/json.js";
 import type { Item } from "./items.js";
 
 /**

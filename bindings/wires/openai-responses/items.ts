@@ -1,8 +1,8 @@
 import type { Message } from "../../accumulator/message.js";
 import type { WholeCall } from "../../accumulator/tool-calls.js";
-import type { ReasoningContent } from "../../types/content.js";
-import type { JsonObject } from "../../types/json.js";
-import { list, object, pick, string } from "../fields.js";
+import { list, object, pick, string } from "../../codec/fields.js";
+import type { ReasoningContent } from "../../model/content.js";
+import type { JsonObject } from "../../util/json.js";
 
 /** What is known of one output item. Copilot changes item ids from event to event, so none is a key. */
 export interface Item {

@@ -1,8 +1,8 @@
 // Responses ties a reasoning item to the items after it: it needs the next one, and they need it if sent with ids.
 
+import { object } from "../../codec/fields.js";
 import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
 import type { OutputPart, ReasoningPart, UnknownItem } from "../../codec/request/parts.js";
-import { object } from "../fields.js";
 
 const CLIENT_CALL = /^(custom_tool|computer|local_shell|shell|apply_patch|tool_search)_call$/;
 

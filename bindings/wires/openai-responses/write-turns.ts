@@ -1,8 +1,8 @@
+import { list, object, string } from "../../codec/fields.js";
 import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
 import type { CallPart, OutputPart, ReasoningPart, TextPart, UnknownItem } from "../../codec/request/parts.js";
 import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
-import { compact, isObject } from "../../types/json.js";
-import { list, object, string } from "../fields.js";
+import { compact, isObject } from "../../util/json.js";
 import { applyPairingRules, clientCallsOf } from "./pairing.js";
 import type { Content, Phase, ResponsesItem } from "./schema.js";
 

@@ -1,10 +1,10 @@
 import { callEndingFor, type Message } from "../../accumulator/message.js";
+import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
+import { argumentText } from "../../codec/argument-text.js";
+import { count, finishReasons, isGiven, list, object, pick, string } from "../../codec/fields.js";
+import { failedFinish, providerError } from "../../codec/provider-error.js";
 import type { DeltaPaths } from "../../engines/engine.js";
-import { isObject, type JsonObject } from "../../types/json.js";
-import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "../adapter.js";
-import { argumentText } from "../argument-text.js";
-import { count, finishReasons, isGiven, list, object, pick, string } from "../fields.js";
-import { failedFinish, providerError } from "../provider-error.js";
+import { isObject, type JsonObject } from "../../util/json.js";
 import { ChatCalls } from "./calls.js";
 import { ChatReasoning } from "./reasoning.js";
 import { chatUsage } from "./usage.js";

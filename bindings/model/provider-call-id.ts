@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "./json.js";
+import { isObject, type JsonObject } from "../util/json.js";
 
 /** What a provider issued to identify a call. Neither member is ever `""`. */
 export interface ProviderCallId {

@@ -1,6 +1,6 @@
 // Any field of a frame may be missing or of the wrong type. These readers turn both into "not given".
-import type { FinishReason } from "../types/final.js";
-import { isObject, type JsonObject, type JsonValue } from "../types/json.js";
+import type { FinishReason } from "../model/final.js";
+import { isObject, type JsonObject, type JsonValue } from "../util/json.js";
 
 type Field = JsonValue | undefined;
 

@@ -1,11 +1,11 @@
 import type { Message } from "../../accumulator/message.js";
+import { deltaPaths, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
+import { argumentText } from "../../codec/argument-text.js";
+import { count, finishReasons, list, object, pick, string } from "../../codec/fields.js";
+import { failedFinish } from "../../codec/provider-error.js";
 import type { DeltaPaths } from "../../engines/engine.js";
-import { usageOf } from "../../types/final.js";
-import { isObject, type JsonObject } from "../../types/json.js";
-import { deltaPaths, type WireAdapter, type WireDefinition } from "../adapter.js";
-import { argumentText } from "../argument-text.js";
-import { count, finishReasons, list, object, pick, string } from "../fields.js";
-import { failedFinish } from "../provider-error.js";
+import { usageOf } from "../../model/final.js";
+import { isObject, type JsonObject } from "../../util/json.js";
 import { PathArguments } from "./path-arguments.js";
 
 const finishReason = finishReasons({

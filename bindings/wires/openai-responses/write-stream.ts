@@ -1,8 +1,8 @@
+import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "../../codec/stream-writer.js";
 import type { EchoTemplate } from "../../engines/engine.js";
-import type { FinishReason, Usage } from "../../types/final.js";
-import type { FatalError } from "../../types/stream-error.js";
-import { type Block, type Call, madeUpId, type Words } from "../blocks.js";
-import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "./encoder.js";
+import { type Block, type Call, madeUpId, type Words } from "../../gateway/blocks.js";
+import type { FinishReason, Usage } from "../../model/final.js";
+import type { FatalError } from "../../model/stream-error.js";
 
 type Status = "in_progress" | "completed" | "incomplete";
 

@@ -1,5 +1,5 @@
+import { compact, isObject, type JsonObject } from "../util/json.js";
 import type { Usage } from "./final.js";
-import { compact, isObject, type JsonObject } from "./json.js";
 import { type Field, members, mismatch } from "./rig-fields.js";
 
 /** rig's counters are `u64`. */

@@ -1,11 +1,11 @@
 import type { Message } from "../../accumulator/message.js";
+import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
+import { argumentText } from "../../codec/argument-text.js";
+import { count, finishReasons, list, object, string } from "../../codec/fields.js";
+import { providerError } from "../../codec/provider-error.js";
 import type { DeltaPaths } from "../../engines/engine.js";
-import { usageOf } from "../../types/final.js";
-import { isObject, type JsonObject } from "../../types/json.js";
-import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "../adapter.js";
-import { argumentText } from "../argument-text.js";
-import { count, finishReasons, list, object, string } from "../fields.js";
-import { providerError } from "../provider-error.js";
+import { usageOf } from "../../model/final.js";
+import { isObject, type JsonObject } from "../../util/json.js";
 import { pairWithStreamed } from "./final-output.js";
 import { blockKey, type Item, OutputItems } from "./items.js";
 

@@ -1,8 +1,8 @@
+import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "../../codec/stream-writer.js";
 import type { EchoTemplate } from "../../engines/engine.js";
-import { type FinishReason, type Usage, usageOf } from "../../types/final.js";
-import type { FatalError } from "../../types/stream-error.js";
-import { type Block, madeUpId } from "../blocks.js";
-import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "./encoder.js";
+import { type Block, madeUpId } from "../../gateway/blocks.js";
+import { type FinishReason, type Usage, usageOf } from "../../model/final.js";
+import type { FatalError } from "../../model/stream-error.js";
 
 const REASONS = { stop: "end_turn", length: "max_tokens", "tool-calls": "tool_use", "content-filter": "refusal" };
 /** Reasons of its own that say more than their normalised form. */

@@ -1,5 +1,5 @@
 import type { Output } from "../accumulator/output.js";
-import type { JsonObject, JsonValue } from "../types/json.js";
+import type { JsonObject, JsonValue } from "../util/json.js";
 
 const MAY_BE_ROUNDED = /\d{16}|\de\+/;
 const STRING_OR_LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]{15,}/g;

@@ -1,9 +1,9 @@
-import type { Message } from "../../accumulator/message.js";
-import type { EchoTemplate } from "../../engines/engine.js";
-import type { FinishReason, Usage } from "../../types/final.js";
-import type { FatalError } from "../../types/stream-error.js";
-import type { Block } from "../blocks.js";
-import type { Outbox } from "../outbox.js";
+import type { Message } from "../accumulator/message.js";
+import type { EchoTemplate } from "../engines/engine.js";
+import type { Block } from "../gateway/blocks.js";
+import type { Outbox } from "../gateway/outbox.js";
+import type { FinishReason, Usage } from "../model/final.js";
+import type { FatalError } from "../model/stream-error.js";
 
 export type Origin = Pick<Message, "model" | "responseId" | "messageId">;
 

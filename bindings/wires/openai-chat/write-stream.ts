@@ -1,9 +1,9 @@
+import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "../../codec/stream-writer.js";
 import type { EchoTemplate } from "../../engines/engine.js";
-import type { FinishReason, Usage } from "../../types/final.js";
-import type { FatalError } from "../../types/stream-error.js";
-import { reasoningDetails } from "../../wires/openai-chat/reasoning-details.js";
-import { type Block, madeUpId } from "../blocks.js";
-import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "./encoder.js";
+import { type Block, madeUpId } from "../../gateway/blocks.js";
+import type { FinishReason, Usage } from "../../model/final.js";
+import type { FatalError } from "../../model/stream-error.js";
+import { reasoningDetails } from "./reasoning-details.js";
 
 const FIELDS = { text: "content", refusal: "refusal", reasoning: "reasoning_content" };
 const REASONS = { stop: "stop", length: "length", "tool-calls": "tool_calls", "content-filter": "content_filter" };

@@ -1,5 +1,5 @@
-import { compact, isObject, type JsonObject } from "../types/json.js";
-import type { StreamError } from "../types/stream-error.js";
+import type { StreamError } from "../model/stream-error.js";
+import { compact, isObject, type JsonObject } from "../util/json.js";
 import { isGiven, list, object, string } from "./fields.js";
 
 export type ProviderError = Extract<StreamError, { code: "provider" | "http" }>;

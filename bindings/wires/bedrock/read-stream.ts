@@ -1,9 +1,9 @@
-import { callEndingFor, type Message } from "../accumulator/message.js";
-import { usageOf } from "../types/final.js";
-import { isObject, type JsonObject, type JsonValue } from "../types/json.js";
-import type { WireAdapter, WireDefinition } from "./adapter.js";
-import { count, finishReasons, list, object, string } from "./fields.js";
-import { failedFinish } from "./provider-error.js";
+import { callEndingFor, type Message } from "../../accumulator/message.js";
+import type { WireAdapter, WireDefinition } from "../../codec/adapter.js";
+import { count, finishReasons, list, object, string } from "../../codec/fields.js";
+import { failedFinish } from "../../codec/provider-error.js";
+import { usageOf } from "../../model/final.js";
+import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
 
 const finishReason = finishReasons({
   stop: ["end_turn", "stop_sequence"],

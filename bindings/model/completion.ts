@@ -1,6 +1,6 @@
+import type { JsonValue } from "../util/json.js";
 import type { AssistantContent } from "./content.js";
 import type { StreamFinal, Usage } from "./final.js";
-import type { JsonValue } from "./json.js";
 import type { StreamError } from "./stream-error.js";
 import type { Wire } from "./wire.js";
 

@@ -1,5 +1,5 @@
-import type { JsonObject, JsonValue } from "./json.js";
-import { mintId } from "./mint.js";
+import type { JsonObject, JsonValue } from "../util/json.js";
+import { mintId } from "../util/mint.js";
 import { type OptionalId, ProviderCallId } from "./provider-call-id.js";
 
 export interface ToolCall {

@@ -1,11 +1,11 @@
-import type { Message } from "../accumulator/message.js";
-import type { DeltaPaths } from "../engines/engine.js";
-import { usageOf } from "../types/final.js";
-import { isObject, type JsonObject, type JsonValue } from "../types/json.js";
-import { deltaPaths, type WireAdapter, type WireDefinition } from "./adapter.js";
-import { argumentText } from "./argument-text.js";
-import { count, finishReasons, isGiven, list, object, string } from "./fields.js";
-import { failedFinish, providerError } from "./provider-error.js";
+import type { Message } from "../../accumulator/message.js";
+import { deltaPaths, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
+import { argumentText } from "../../codec/argument-text.js";
+import { count, finishReasons, isGiven, list, object, string } from "../../codec/fields.js";
+import { failedFinish, providerError } from "../../codec/provider-error.js";
+import type { DeltaPaths } from "../../engines/engine.js";
+import { usageOf } from "../../model/final.js";
+import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
 
 const finishReason = finishReasons({ stop: ["completed"], "tool-calls": ["requires_action"], length: ["incomplete"] });
 

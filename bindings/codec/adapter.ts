@@ -1,6 +1,6 @@
 import type { Message } from "../accumulator/message.js";
 import type { DeltaPaths } from "../engines/engine.js";
-import type { JsonObject } from "../types/json.js";
+import type { JsonObject } from "../util/json.js";
 
 /** Translates one stream's frames into calls on its message. It never accumulates content. */
 export interface WireAdapter {

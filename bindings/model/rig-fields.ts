@@ -1,5 +1,5 @@
 // Strict readers for the members of rig's JSON. One that fails rules out the whole form, as in serde.
-import { isObject, type JsonObject, type JsonValue } from "./json.js";
+import { isObject, type JsonObject, type JsonValue } from "../util/json.js";
 
 export type Field = JsonValue | undefined;
 

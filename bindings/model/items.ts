@@ -1,6 +1,6 @@
+import type { JsonObject } from "../util/json.js";
 import type { Reasoning } from "./content.js";
 import type { StreamFinal } from "./final.js";
-import type { JsonObject } from "./json.js";
 import type { StreamError } from "./stream-error.js";
 import type { ToolCall } from "./tool-call.js";
 import type { UnknownPayload } from "./unknown-payload.js";

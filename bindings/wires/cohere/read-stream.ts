@@ -1,10 +1,10 @@
-import type { Message } from "../accumulator/message.js";
-import type { DeltaPaths } from "../engines/engine.js";
-import { usageOf } from "../types/final.js";
-import { isObject, type JsonObject } from "../types/json.js";
-import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "./adapter.js";
-import { count, finishReasons, object, string } from "./fields.js";
-import { failedFinish } from "./provider-error.js";
+import type { Message } from "../../accumulator/message.js";
+import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
+import { count, finishReasons, object, string } from "../../codec/fields.js";
+import { failedFinish } from "../../codec/provider-error.js";
+import type { DeltaPaths } from "../../engines/engine.js";
+import { usageOf } from "../../model/final.js";
+import { isObject, type JsonObject } from "../../util/json.js";
 
 const finishReason = finishReasons({
   stop: ["COMPLETE", "STOP_SEQUENCE"],

@@ -1,4 +1,4 @@
-import type { JsonValue } from "./json.js";
+import type { JsonValue } from "../util/json.js";
 
 /** Provider output that deltafold does not model. It may be huge or private, so it prints only its size. */
 export class UnknownPayload {

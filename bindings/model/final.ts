@@ -1,4 +1,4 @@
-import type { JsonValue } from "./json.js";
+import type { JsonValue } from "../util/json.js";
 
 /** Input includes both cache counters, and output includes reasoning. */
 export interface Usage {

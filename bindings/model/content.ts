@@ -1,4 +1,4 @@
-import type { JsonObject } from "./json.js";
+import type { JsonObject } from "../util/json.js";
 import type { ToolCall } from "./tool-call.js";
 
 export type ReasoningContent =

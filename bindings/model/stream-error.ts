@@ -1,4 +1,4 @@
-import type { JsonValue } from "./json.js";
+import type { JsonValue } from "../util/json.js";
 
 export type StreamError = { message: string } & (
   | {

@@ -1,10 +1,10 @@
-import type { Message } from "../accumulator/message.js";
-import type { DeltaPaths } from "../engines/engine.js";
-import { usageOf } from "../types/final.js";
-import { isObject, type JsonObject } from "../types/json.js";
-import { deltaPaths, type WireAdapter, type WireDefinition } from "./adapter.js";
-import { argumentText } from "./argument-text.js";
-import { count, finishReasons, list, object, string } from "./fields.js";
+import type { Message } from "../../accumulator/message.js";
+import { deltaPaths, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
+import { argumentText } from "../../codec/argument-text.js";
+import { count, finishReasons, list, object, string } from "../../codec/fields.js";
+import type { DeltaPaths } from "../../engines/engine.js";
+import { usageOf } from "../../model/final.js";
+import { isObject, type JsonObject } from "../../util/json.js";
 
 const finishReason = finishReasons({ stop: ["stop"], length: ["length"] });
 

@@ -1,10 +1,10 @@
-import { callEndingFor, type Message } from "../accumulator/message.js";
-import type { DeltaPaths } from "../engines/engine.js";
-import { usageOf } from "../types/final.js";
-import { isObject, type JsonObject, type JsonValue } from "../types/json.js";
-import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "./adapter.js";
-import { argumentText } from "./argument-text.js";
-import { count, finishReasons, isGiven, list, object, pick, string } from "./fields.js";
+import { callEndingFor, type Message } from "../../accumulator/message.js";
+import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
+import { argumentText } from "../../codec/argument-text.js";
+import { count, finishReasons, isGiven, list, object, pick, string } from "../../codec/fields.js";
+import type { DeltaPaths } from "../../engines/engine.js";
+import { usageOf } from "../../model/final.js";
+import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
 
 const finishReason = finishReasons({
   stop: ["end_turn", "stop_sequence"],
