@@ -49,7 +49,12 @@ export class StreamDecoder implements Decoder {
       relay &&
       ((item: StreamItem): void => {
         this.reader.relayed = item;
-        relay.write(item);
+        const { message } = this;
+        relay.write(
+          item,
+          message,
+          item.type === "tool-call-delta" ? message.calls.peek(item.internalCallId) : undefined,
+        );
       });
     this.message = new Message(openEngine, options, toRelay);
     this.reader = new FrameReader(this.message, options, relay);
@@ -61,6 +66,10 @@ export class StreamDecoder implements Decoder {
 
   get engine(): EngineName {
     return this.message.engine.name;
+  }
+
+  get status(): Completion["status"] {
+    return this.message.status;
   }
 
   push(chunk: Uint8Array | string): StreamItem[] {

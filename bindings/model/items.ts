@@ -6,7 +6,8 @@ import type { ToolCall } from "./tool-call.js";
 import type { UnknownPayload } from "./unknown-payload.js";
 
 export type StreamedAssistantContent =
-  | { type: "text"; text: string; additionalParams?: JsonObject }
+  /** `starts` marks the first text of a further passage, such as a second Responses message. */
+  | { type: "text"; text: string; additionalParams?: JsonObject; starts?: true }
   | { type: "tool-call"; toolCall: ToolCall; internalCallId: string }
   | {
       type: "tool-call-delta";

@@ -27,6 +27,8 @@ export interface DecodeOptions {
   thinkTags?: boolean;
   /** Keep unmodelled output items beside the message, for replay. */
   keepUnknown?: boolean;
+  /** Deliver free-text tool calls as calls, whose `arguments` is the text. Without it they are unknown items. */
+  customCalls?: boolean;
   /** `false` meters only: no content is kept. */
   content?: boolean;
   /** The status and headers, when the source is not itself a `Response`. */

@@ -1,9 +1,25 @@
 import type { JsonValue } from "../util/json.js";
 
+/** What went wrong at the provider, in the terms by which a caller chooses to retry, fail over or shorten. */
+export type ErrorKind =
+  | "rate-limit"
+  | "quota"
+  | "overloaded"
+  | "context-length"
+  | "auth"
+  | "not-found"
+  | "invalid-request"
+  | "content-filter"
+  | "server"
+  | "other";
+
 export type StreamError = { message: string } & (
   | {
       fatal: true;
       code: "provider" | "http";
+      /** `kind` and `retryable` are on every error that is decoded. Only a completion stored by 0.1 lacks them. */
+      kind?: ErrorKind;
+      retryable?: boolean;
       status?: number;
       providerCode?: string;
       retryAfterMs?: number;
