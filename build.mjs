@@ -4,7 +4,11 @@ import { build } from "esbuild";
 
 const WASM = "build/engine.wasm";
 /** These need no decoder. Building them apart keeps the core in few files, each of which costs start-up time. */
-const STANDALONE = { replay: "bindings/replay/index.ts", partial: "bindings/partial/index.ts" };
+const STANDALONE = {
+  replay: "bindings/replay/index.ts",
+  partial: "bindings/partial/index.ts",
+  ui: "bindings/ui/index.ts",
+};
 const DECODING = {
   index: "bindings/index.ts",
   ts: "bindings/ts.ts",

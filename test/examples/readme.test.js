@@ -33,3 +33,7 @@ test("the README's examples run", async () => {
 test("the API page's example runs", async () => {
   expect(await outputsOf("docs/api.md")).toStrictEqual(["tool-calls [ 'text', 'tool-call' ]\n"]);
 });
+
+test("the UI page's example runs", async () => {
+  expect(await outputsOf("docs/ui.md")).toStrictEqual(["complete reasoning text get_weather get_weather\n"]);
+});
