@@ -1,11 +1,45 @@
+import type { JsonObject } from "../util/json.js";
 import type { Completion } from "./completion.js";
+import type { Media } from "./media.js";
+import type { Wire } from "./wire.js";
+
+/** Asks the provider to cache the request up to here. `ttl` is `"5m"` or `"1h"`. */
+export interface CacheMark {
+  ttl?: string;
+}
+
+/** Members that the neutral types do not name. They go only to `wire`. */
+export interface Native {
+  wire: Wire;
+  members: JsonObject;
+  /** Where they were in the body that was read, such as `messages[1].content[0]`. */
+  path?: string;
+}
+
+/** Input to the model. A `native` part is a whole block that only its own wire knows. */
+export type Part =
+  | (({ type: "text"; text: string } | Media) & { cache?: CacheMark; native?: Native })
+  | { type: "native"; native: Native; cache?: CacheMark };
 
 export interface ToolResult {
   /** The `id` of the call that this answers. */
   toolCallId: string;
   content: unknown;
   isError?: boolean;
+  /** What follows `content`, for a result with media. */
+  parts?: Part[];
+  cache?: CacheMark;
 }
 
 export type Turn =
   { role: "user"; text: string } | { role: "assistant"; completion: Completion; results?: ToolResult[] };
+
+/** A turn in which the model's own output goes back to it. */
+export type CompletionTurn = Extract<Turn, { role: "assistant" }> & { cache?: CacheMark };
+
+export type RequestTurn =
+  | Extract<Turn, { role: "user" }>
+  | CompletionTurn
+  | { role: "system"; content: string | Part[] }
+  | { role: "user"; content: string | Part[] }
+  | { role: "assistant"; text: string };

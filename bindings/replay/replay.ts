@@ -1,8 +1,9 @@
 import { AssistantTurn } from "../codec/request/assistant-turn.js";
 import { CallIds } from "../codec/request/call-ids.js";
 import { checkTurn } from "../codec/request/check-turn.js";
-import { type ReplayChange, TurnContext } from "../codec/request/context.js";
+import { TurnContext } from "../codec/request/context.js";
 import type { HostProfile } from "../model/host-profile.js";
+import type { ReplayChange } from "../model/request.js";
 import type { Turn } from "../model/turn.js";
 import type { Wire } from "../model/wire.js";
 import { withBytes } from "../wires/bedrock/bytes.js";

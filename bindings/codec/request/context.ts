@@ -1,13 +1,5 @@
 import type { HostProfile } from "../../model/host-profile.js";
-
-/** Something that replay could not send as it stood. */
-export interface ReplayChange {
-  /** The index of the turn. */
-  turn: number;
-  kind: "dropped" | "rewritten" | "filled";
-  what: "turn" | "text" | "reasoning" | "signature" | "metadata" | "item" | "call" | "id" | "result";
-  message: string;
-}
+import type { ReplayChange } from "../../model/request.js";
 
 /** The target of one turn, and the list of changes that writing it adds to. */
 export class TurnContext {

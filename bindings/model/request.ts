@@ -1,0 +1,90 @@
+import type { JsonObject } from "../util/json.js";
+import type { HostProfile } from "./host-profile.js";
+import type { CacheMark, Native, RequestTurn } from "./turn.js";
+import type { Wire } from "./wire.js";
+
+/** The wires on which clients send requests. */
+export type ClientWire = "openai-chat" | "openai-responses" | "anthropic" | "gemini";
+
+interface Declaration {
+  name: string;
+  description?: string;
+  namespace?: string;
+  /** What the tools of `namespace` are for. */
+  namespaceDescription?: string;
+  cache?: CacheMark;
+  native?: Native;
+  /** A native part of some turn declares this tool, so on the wire of `native` it is not declared again. */
+  declaredInTurn?: boolean;
+}
+
+export type Tool =
+  | ({ type: "function"; parameters?: JsonObject; strict?: boolean } & Declaration)
+  /** Takes free text. `format` is `{ type: "grammar", syntax, definition }`. */
+  | ({ type: "custom"; format?: JsonObject } & Declaration)
+  | { type: "hosted"; wire: Wire; value: JsonObject; cache?: CacheMark };
+
+export type ToolChoice = "auto" | "none" | "required" | { name: string; namespace?: string };
+
+export type Effort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+
+export interface ModelRequest {
+  model?: string;
+  stream?: boolean;
+  turns: readonly RequestTurn[];
+  tools?: readonly Tool[];
+  toolChoice?: ToolChoice;
+  /** The names of the only tools that the model may call this time. */
+  allowedTools?: readonly string[];
+  parallelCalls?: boolean;
+  maxOutputTokens?: number;
+  temperature?: number;
+  topP?: number;
+  topK?: number;
+  stop?: readonly string[];
+  seed?: number;
+  /** `{}` turns reasoning on at the model's own level. `summary` asks for reasoning that can be read. */
+  reasoning?: { effort?: Effort; budgetTokens?: number; summary?: boolean };
+  output?: { type: "json"; schema?: JsonObject; name?: string; description?: string; strict?: boolean };
+  /** `pinned` says why no other wire can serve the request, and what its sender can do about that. */
+  native?: Native & { pinned?: string };
+  /** What `readRequest` could not keep as it stood. `writeRequest` lists these first. */
+  changes?: readonly RequestChange[];
+}
+
+export interface Target<W extends Wire = Wire> {
+  wire: W;
+  /** Outranks the request's own `model`. */
+  model?: string;
+  /** The host's label, as given to the decoder. With `model`, it chooses the host profile. */
+  provider?: string;
+  host?: Partial<HostProfile>;
+  /** `false` adds no cache marks to a request that has none. */
+  cache?: boolean;
+}
+
+/** Something that replay could not send as it stood. */
+export interface ReplayChange {
+  /** The index of the turn. */
+  turn: number;
+  kind: "dropped" | "rewritten" | "filled";
+  what: "turn" | "text" | "reasoning" | "signature" | "metadata" | "item" | "call" | "id" | "result";
+  message: string;
+}
+
+/** Something that a request could not send as it stood. */
+export interface RequestChange {
+  /** The index of the turn, if one is concerned. */
+  turn?: number;
+  kind: ReplayChange["kind"];
+  what: ReplayChange["what"] | "setting" | "tool" | "media";
+  message: string;
+}
+
+/** The caller's own name for a tool that was sent under another, or in another form. */
+export interface ToolAlias {
+  name: string;
+  namespace?: string;
+  /** The tool takes free text, but was sent as a function. The text is the `input` member of a call's arguments. */
+  wrapped?: true;
+}
