@@ -1,5 +1,5 @@
 import type { Message } from "../accumulator/message.js";
-import type { EchoTemplate } from "../engines/engine.js";
+import type { FrameTemplate } from "../engines/engine.js";
 import type { Block } from "../gateway/blocks.js";
 import type { Outbox } from "../gateway/outbox.js";
 import type { FinishReason, Usage } from "../model/final.js";
@@ -11,7 +11,7 @@ export type Origin = Pick<Message, "model" | "responseId" | "messageId">;
 export const FRAGMENT = "<fragment>";
 
 /** Cuts a frame's text at its fragment. */
-export function templateOf(frame: string): EchoTemplate {
+export function templateOf(frame: string): FrameTemplate {
   const at = frame.lastIndexOf(FRAGMENT);
   return { prefix: frame.slice(0, at), infix: "", numbered: false, suffix: frame.slice(at + FRAGMENT.length) };
 }
@@ -34,13 +34,13 @@ export abstract class Encoder {
 
   abstract start(origin: Origin): void;
   /** Returns the form of the block's deltas. */
-  abstract open(block: Block): EchoTemplate;
+  abstract open(block: Block): FrameTemplate;
   abstract close(block: Block): void;
   /** `native` is the upstream's word for the reason, and is sent where the target has none. */
   abstract finish(reason: FinishReason, native: string, usage: Usage): void;
   abstract fail(error: FatalError): void;
 
-  delta({ prefix, infix, numbered, suffix }: EchoTemplate, text: string): void {
+  delta({ prefix, infix, numbered, suffix }: FrameTemplate, text: string): void {
     const number = numbered ? this.sequence++ : "";
     this.outbox.writeText(prefix + JSON.stringify(text).slice(1, -1) + infix + number + suffix);
   }

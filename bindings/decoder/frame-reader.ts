@@ -45,7 +45,7 @@ export class FrameReader implements FastPathHost {
   constructor(
     private readonly message: Message,
     private readonly options: DecodeOptions,
-    readonly echoSink: Relay | undefined,
+    readonly templateSink: Relay | undefined,
   ) {
     this.events = message.out.events;
     this.keepsContent = message.out.keepsContent;
@@ -162,7 +162,7 @@ export class FrameReader implements FastPathHost {
     // A relay's template holds only until it is next written to.
     if (!paths || out.reshaped || this.relayed || this.message.ended) fastPath.forget();
     if (!paths || !target || out.effects !== 1 || !this.recognized || this.message.ended) return;
-    const echo = this.relayed && this.echoSink?.templateFor(this.relayed);
+    const echo = this.relayed && this.templateSink?.templateFor(this.relayed);
     if (this.relayed && !echo) return;
     fastPath.learn({ paths, target, refusesBrace: target instanceof CallPart, parsedLate, echo });
   }

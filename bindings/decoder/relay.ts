@@ -1,4 +1,4 @@
-import type { EchoSink, EchoTemplate } from "../engines/engine.js";
+import type { FrameTemplate, TemplateSink } from "../engines/engine.js";
 import type { Usage } from "../model/final.js";
 import type { StreamItem } from "../model/items.js";
 import type { Wire } from "../model/wire.js";
@@ -22,12 +22,12 @@ export interface CallHead {
 }
 
 /** Takes a decoder's items as they happen, to write them as another wire. */
-export interface Relay extends EchoSink {
+export interface Relay extends TemplateSink {
   /** `call` comes with each `tool-call-delta`. A `final` item or a fatal error is the last. */
   write(item: StreamItem, message: MessageHead, call: CallHead | undefined): void;
   /**
    * Asked right after `write` took this delta. If writing more deltas of the same part would only add frames of one
    * form, this returns that form, and the Wasm engine writes them itself until the next `write`.
    */
-  templateFor(delta: StreamItem): EchoTemplate | undefined;
+  templateFor(delta: StreamItem): FrameTemplate | undefined;
 }

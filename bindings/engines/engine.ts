@@ -35,7 +35,7 @@ export interface DeltaPaths {
 }
 
 /** A delta frame of another wire: prefix, the fragment still escaped, infix, a running number if wanted, suffix. */
-export interface EchoTemplate {
+export interface FrameTemplate {
   prefix: string;
   infix: string;
   numbered: boolean;
@@ -50,23 +50,23 @@ export interface Lesson {
   refusesBrace: boolean;
   /** The frame carries last-one-wins values, such as usage, so the last match must still be parsed. */
   parsedLate: boolean;
-  echo: EchoTemplate | undefined;
+  echo: FrameTemplate | undefined;
 }
 
 /** Takes the frames that the fast path writes in place of announcing fragments. */
-export interface EchoSink {
+export interface TemplateSink {
   /** The number that the next numbered frame carries. */
   readonly sequence: number;
   /** `bytes` is a view that holds only during the call. */
-  echoed(bytes: Uint8Array, frames: number): void;
+  wroteFrames(bytes: Uint8Array, frames: number): void;
   /** The text of echoed fragments, merged. It arrives before any later item. */
-  echoedText(text: string): void;
+  wroteText(text: string): void;
 }
 
 export interface FastPathHost extends FrameSink {
   readonly events: boolean;
   readonly keepsContent: boolean;
-  readonly echoSink: EchoSink | undefined;
+  readonly templateSink: TemplateSink | undefined;
   /** The content bytes that the stream may still gain. */
   readonly room: number;
   /** Whether a frame has shown which wire this is. */

@@ -1,7 +1,7 @@
 import type { Message } from "../accumulator/message.js";
 import type { Encoder } from "../codec/stream-writer.js";
 import type { Relay } from "../decoder/relay.js";
-import type { EchoTemplate } from "../engines/engine.js";
+import type { FrameTemplate } from "../engines/engine.js";
 import { isSealed, type Reasoning, readableText } from "../model/content.js";
 import type { StreamFinal } from "../model/final.js";
 import type { StreamItem } from "../model/items.js";
@@ -19,7 +19,7 @@ export class Sequencer implements Relay {
   private readonly queue: Block[] = [];
   private head = 0;
   /** The form of the open block's deltas. */
-  private template: EchoTemplate | undefined;
+  private template: FrameTemplate | undefined;
   private readonly calls = new Map<string, Call>();
   private readonly callIds = new Set<string>();
   /** The blocks of each reasoning part, of which there are several if other output came between its deltas. */
@@ -60,7 +60,7 @@ export class Sequencer implements Relay {
     if (!this.message.ended) this.advance(false);
   }
 
-  templateFor(delta: StreamItem): EchoTemplate | undefined {
+  templateFor(delta: StreamItem): FrameTemplate | undefined {
     const block = this.queue[this.head];
     if (!block?.opened || this.hasSuccessor) return undefined;
     // Words always go to the last block. A fragment may belong to a call that has closed or is held.
@@ -70,11 +70,11 @@ export class Sequencer implements Relay {
     return isItsDelta ? this.template : undefined;
   }
 
-  echoed(bytes: Uint8Array, frames: number): void {
+  wroteFrames(bytes: Uint8Array, frames: number): void {
     this.encoder.echo(bytes, frames);
   }
 
-  echoedText(text: string): void {
+  wroteText(text: string): void {
     this.queue[this.head]?.wrote(text);
   }
 
@@ -148,7 +148,7 @@ export class Sequencer implements Relay {
         this.template = encoder.open(block);
       }
       if (block.unwritten !== "") {
-        encoder.delta(this.template as EchoTemplate, block.unwritten);
+        encoder.delta(this.template as FrameTemplate, block.unwritten);
         block.wrote(block.unwritten);
         block.unwritten = "";
       }

@@ -1,7 +1,7 @@
 import type { StreamItem } from "../model/items.js";
 import type { ToolCall } from "../model/tool-call.js";
+import { GrowingString } from "../util/growing-string.js";
 import type { JsonValue } from "../util/json.js";
-import { GrowingString } from "./growing-string.js";
 import { createPartialJson, type PartialJson } from "./partial-json.js";
 
 export interface LiveCall extends Omit<PartialJson, "push"> {

@@ -1,6 +1,6 @@
 import { BACKSLASH, QUOTE, SPACE } from "../../assembly/ascii.js";
+import { GrowingString } from "../util/growing-string.js";
 import { endsInHighSurrogate } from "../util/utf8.js";
-import { GrowingString } from "./growing-string.js";
 
 const UNICODE_ESCAPE_LENGTH = "\\u0000".length;
 const HEX_DIGIT = /[0-9a-fA-F]/;

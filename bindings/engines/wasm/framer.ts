@@ -96,7 +96,7 @@ export class WasmFramer implements TextFramer, FastPath {
       const text = decodeUtf8(instance.span(instance.word(abi.RUN_START), length));
       host.spend(length);
       target.store(text);
-      if (echo) host.echoSink?.echoedText(text);
+      if (echo) host.templateSink?.wroteText(text);
     }
     const lateLength = instance.word(abi.LATE_LENGTH);
     if (lateLength > 0) host.lateFrame(decodeUtf8(instance.span(instance.word(abi.LATE_START), lateLength)));
@@ -127,7 +127,7 @@ export class WasmFramer implements TextFramer, FastPath {
   /** Tells the engine the next echo's number, and returns its budget. */
   private prepare(): number {
     const { host } = this;
-    if (host.echoSink) this.instance.words[abi.SEQUENCE] = host.echoSink.sequence;
+    if (host.templateSink) this.instance.words[abi.SEQUENCE] = host.templateSink.sequence;
     if (this.budget === STALE) this.budget = host.room;
     return this.budget;
   }
@@ -146,7 +146,7 @@ export class WasmFramer implements TextFramer, FastPath {
     const matched = instance.word(abi.MATCHED);
     if (matched === 0) return;
     const lesson = this.lesson as Lesson;
-    if (lesson.echo) host.echoSink?.echoed(instance.span(abi.ECHO, instance.word(abi.ECHO_LENGTH)), matched);
+    if (lesson.echo) host.templateSink?.wroteFrames(instance.span(abi.ECHO, instance.word(abi.ECHO_LENGTH)), matched);
     else if (host.events) announceTape(instance, matched, lesson.target);
     this.unsettled += instance.word(abi.TEXT_LENGTH);
     if (this.unsettled >= RUN_BYTES) this.settle();

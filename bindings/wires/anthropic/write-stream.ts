@@ -1,5 +1,5 @@
 import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "../../codec/stream-writer.js";
-import type { EchoTemplate } from "../../engines/engine.js";
+import type { FrameTemplate } from "../../engines/engine.js";
 import { type Block, madeUpId } from "../../gateway/blocks.js";
 import { type FinishReason, type Usage, usageOf } from "../../model/final.js";
 import type { FatalError } from "../../model/stream-error.js";
@@ -50,7 +50,7 @@ export class AnthropicEncoder extends Encoder {
     this.send("message_start", { message: { id, type: "message", role: "assistant", model, ...unfinished } });
   }
 
-  open(block: Block): EchoTemplate {
+  open(block: Block): FrameTemplate {
     const { index } = this;
     const [start, delta] = formsOf(block);
     this.send("content_block_start", { index, content_block: start });

@@ -1,5 +1,5 @@
 import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "../../codec/stream-writer.js";
-import type { EchoTemplate } from "../../engines/engine.js";
+import type { FrameTemplate } from "../../engines/engine.js";
 import { type Block, madeUpId } from "../../gateway/blocks.js";
 import type { FinishReason, Usage } from "../../model/final.js";
 import type { FatalError } from "../../model/stream-error.js";
@@ -19,7 +19,7 @@ export class ChatEncoder extends Encoder {
     this.outbox.writeText(this.chunk({ role: "assistant", content: "" }));
   }
 
-  open(block: Block): EchoTemplate {
+  open(block: Block): FrameTemplate {
     if (block.kind !== "call") return templateOf(this.chunk({ [FIELDS[block.kind]]: FRAGMENT }));
     const { id, name } = block;
     this.index++;

@@ -1,5 +1,5 @@
 import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "../../codec/stream-writer.js";
-import type { EchoTemplate } from "../../engines/engine.js";
+import type { FrameTemplate } from "../../engines/engine.js";
 import { type Block, type Call, madeUpId, type Words } from "../../gateway/blocks.js";
 import type { FinishReason, Usage } from "../../model/final.js";
 import type { FatalError } from "../../model/stream-error.js";
@@ -53,7 +53,7 @@ export class ResponsesEncoder extends Encoder {
     this.send("in_progress", { response: this.response });
   }
 
-  open(block: Block): EchoTemplate {
+  open(block: Block): FrameTemplate {
     if (block.kind === "call") this.itemId = block.itemId ?? madeUpId("fc_");
     else this.itemId = block.providerId ?? madeUpId(block.kind === "reasoning" ? "rs_" : "msg_");
     this.send("output_item.added", { output_index: this.output.length, item: this.item(block, "in_progress") });
