@@ -4,10 +4,10 @@
 //
 // Only fragments are always scanned. Any other hole is compared like literal bytes and scanned only when it
 // turns out to differ, so a value that never changes costs nothing.
-import { REFUSES_BRACE } from "./abi";
-import { OPEN_BRACE, SPACE } from "./ascii";
+import { ECHOED, REFUSES_BRACE } from "./abi";
+import { CLOSE_BRACE, OPEN_BRACE, SPACE } from "./ascii";
 import { areEqual } from "./bytes";
-import { skipNumber, skipString, unescapeString } from "./json";
+import { skipNumber, skipString, unescapeString, written } from "./json";
 
 // Kinds of hole. Those from FIRST_FRAGMENT on are stops: comparison halts there even if the bytes are equal.
 export const STRING: u8 = 0;
@@ -95,6 +95,10 @@ export function match(shape: Shape, frame: usize, text: usize): usize {
       // An empty fragment can mean something else: adapters fall back on other fields.
       if (at === fragmentStart) return 0;
       if (shape.options & REFUSES_BRACE && <i32>load<u8>(text) === OPEN_BRACE) return 0;
+      // A transcoder withholds a call's closing brace, so it must see each fragment that may hold it.
+      if (shape.options & REFUSES_BRACE && shape.options & ECHOED) {
+        for (let byte = text; byte < written; byte++) if (<i32>load<u8>(byte) === CLOSE_BRACE) return 0;
+      }
     } else if (kind === STRING) {
       at = skipString(at);
     } else if (kind === NUMBER) {

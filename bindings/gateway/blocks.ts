@@ -1,86 +1,71 @@
-import { asWholeArguments, CallArguments } from "../accumulator/call-arguments.js";
+import type { CallBlock, ReasoningBlock, TextBlock } from "../codec/answer/answer.js";
 import type { Reasoning } from "../model/content.js";
 import type { ToolCall } from "../model/tool-call.js";
-import type { JsonObject } from "../util/json.js";
-import { mintId } from "../util/mint.js";
+import { ArgumentGate } from "./argument-gate.js";
 
-/** Text, a refusal or reasoning. */
-export class Words {
-  /** What the client has been sent, and what waits for the block's turn. */
-  written = "";
+/** A block with its progress towards the client. */
+abstract class Queued {
+  state: "waiting" | "open" | "closed" = "waiting";
+  /** The text that has been written. */
+  text = "";
+  /** The text that is due, once it is this block's turn. */
   unwritten = "";
-  opened = false;
-  /** For reasoning that goes to a client of its own wire: the provider's id, and the whole part once it has closed. */
-  providerId: string | undefined;
-  whole: Reasoning | undefined;
 
-  constructor(
-    readonly kind: "text" | "refusal" | "reasoning",
-    readonly correlator = "",
-  ) {}
+  append(fragment: string): void {
+    this.unwritten += fragment;
+  }
 
-  wrote(text: string): void {
-    this.written += text;
+  /** Returns the text that was due, and counts it as written. */
+  takeUnwritten(): string {
+    const { unwritten } = this;
+    this.text += unwritten;
+    this.unwritten = "";
+    return unwritten;
   }
 }
 
-export class Call {
+export class QueuedText extends Queued implements TextBlock {
+  signature: string | undefined;
+
+  constructor(readonly kind: TextBlock["kind"]) {
+    super();
+  }
+}
+
+export class QueuedReasoning extends Queued implements ReasoningBlock {
+  readonly kind = "reasoning";
+  providerId: string | undefined;
+  signed: Reasoning | undefined;
+  envelope: string | undefined;
+
+  constructor(readonly correlator: string) {
+    super();
+  }
+}
+
+export class QueuedCall extends Queued implements CallBlock {
   readonly kind = "call";
-  unwritten = "";
-  opened = false;
+  /** The id and the names that the client sees. The id is `""` until the call can be announced. */
   id = "";
   name = "";
-  // For a client of the provider's own wire: the item id, and members such as `extra_content` with its signature.
-  itemId: string | undefined;
-  extras: JsonObject | undefined;
+  namespace: string | undefined;
+  customInput: string | undefined;
+  attached: CallBlock["attached"];
+  envelope: string | undefined;
+  /** The name so far, as the upstream has it. */
+  upstreamName = "";
   delivered: ToolCall | undefined;
-  /** Set if the decoder gave up on the call. */
+  /** Set if the call will never be whole. */
   failed = false;
-  /** Set while fragments are kept back, because the delivered arguments may not start with them. */
-  held = false;
-  private firstFragment = "";
-  private readonly sent = new CallArguments();
+  /** Set if the call may not be opened before it is delivered. */
+  deferred = false;
+  /** The end of the arguments of a call that was opened early. It is written when the block closes. */
+  remainder = "";
+  readonly gate = new ArgumentGate();
 
-  constructor(readonly correlator: string) {}
-
-  get written(): string {
-    return this.sent.text;
-  }
-
-  get isWhole(): boolean {
-    return this.sent.isWhole();
-  }
-
-  wrote(text: string): void {
-    this.sent.add(text);
-  }
-
-  /** Servers send `null`, a `{}` placeholder, or all the text again. None of that may reach the client. */
-  add(fragment: string): void {
-    const first = this.firstFragment;
-    this.firstFragment ||= fragment;
-    this.held ||= first === "" ? fragment === "{}" || !fragment.startsWith("{") : fragment.startsWith(first);
-    if (!this.held) this.unwritten += fragment;
-  }
-
-  /** Returns false if the client was already sent something else. */
-  deliver(call: ToolCall): boolean {
-    const { name, argumentsJson, arguments: value } = call.function;
-    const { written } = this;
-    const continues = argumentsJson.startsWith(written);
-    const sameValue = (): boolean => JSON.stringify(asWholeArguments(written)?.value) === JSON.stringify(value);
-    if (this.opened && (name !== this.name || !(continues || sameValue()))) return false;
-    this.delivered = call;
-    this.unwritten = continues ? argumentsJson.slice(written.length) : "";
-    this.name = name;
-    if (!this.opened) this.id = call.id;
-    return true;
+  override append(fragment: string): void {
+    this.unwritten += this.gate.add(fragment);
   }
 }
 
-export type Block = Words | Call;
-
-/** An id in the style of the target's own, such as `msg_…`. */
-export function madeUpId(prefix: string): string {
-  return prefix + mintId();
-}
+export type QueuedBlock = QueuedText | QueuedReasoning | QueuedCall;

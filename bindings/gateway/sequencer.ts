@@ -1,206 +1,137 @@
-import type { Message } from "../accumulator/message.js";
-import type { Encoder } from "../codec/stream-writer.js";
-import type { Relay } from "../decoder/relay.js";
-import type { FrameTemplate } from "../engines/engine.js";
-import { isSealed, type Reasoning, readableText } from "../model/content.js";
-import type { StreamFinal } from "../model/final.js";
+import type { FrameTemplate, StreamWriter } from "../codec/answer/stream-writer.js";
+import type { CallHead, MessageHead, Relay } from "../decoder/relay.js";
+import type { Completion } from "../model/completion.js";
 import type { StreamItem } from "../model/items.js";
-import type { StreamError } from "../model/stream-error.js";
-import type { Wire } from "../model/wire.js";
-import { type Block, Call, Words } from "./blocks.js";
+import { BlockList } from "./block-list.js";
+import type { QueuedBlock, QueuedCall } from "./blocks.js";
+import { type ClientView, originFor } from "./client-view.js";
+import { type Outcome, outcomeOf } from "./outcome.js";
 
-/**
- * Turns items, whose parts may overlap, into blocks that follow one another, as every target's SDK wants them.
- * The first block of the queue is written as it arrives. The others wait for it.
- */
+/** Keeps the deltas of a block that is waiting on the Wasm fast path. The frames that it yields are discarded. */
+const NO_FRAME: FrameTemplate = { prefix: "", infix: "", numbered: false, suffix: "" };
+const NO_HEAD: MessageHead = { wire: undefined, model: "", messageId: "", responseId: "", usage: undefined };
+
+/** Gives a writer the blocks of an answer in turn. The first is written as it arrives, and the others wait for it. */
 export class Sequencer implements Relay {
-  /** Set before the first item. */
-  message!: Message;
-  private readonly queue: Block[] = [];
-  private head = 0;
-  /** The form of the open block's deltas. */
+  started = false;
+  private readonly list: BlockList;
+  private message = NO_HEAD;
+  /** The index of the first block that is not closed. */
+  private current = 0;
+  /** The form of that block's deltas, once it is open. */
   private template: FrameTemplate | undefined;
-  private readonly calls = new Map<string, Call>();
-  private readonly callIds = new Set<string>();
-  /** The blocks of each reasoning part, of which there are several if other output came between its deltas. */
-  private readonly thoughts = new Map<string, Words[]>();
-  private started = false;
-  /** Why the stream cannot end in success, and whether the token limit or a filter could excuse that. */
-  private loss: { message: string; excusedBy: StreamFinal["finishReason"][] } | undefined;
+  /** The block of the latest delta, which is also the block of the deltas that the Wasm engine matches after it. */
+  private latest: QueuedBlock | undefined;
+  private writesMatches = false;
 
   constructor(
-    private readonly encoder: Encoder,
-    private readonly target: Wire,
-  ) {}
+    private readonly writer: StreamWriter,
+    target: string,
+    private readonly client?: ClientView,
+  ) {
+    this.list = new BlockList(target, client);
+  }
 
   get sequence(): number {
-    return this.encoder.sequence;
+    return this.writer.sequence;
   }
 
-  write(item: StreamItem): void {
-    if (item.type === "text") {
-      this.words(item.additionalParams?.refusal ? "refusal" : "text").unwritten += item.text;
-    } else if (item.type === "reasoning-delta") {
-      this.thought(item.id, item.providerId).unwritten += item.reasoning;
-    } else if (item.type === "reasoning") {
-      this.closeThought(item.id, item.reasoning);
-    } else if (item.type === "tool-call-delta") {
-      const call = this.call(item.internalCallId);
-      if (item.content.type === "name") call.name = item.content.name;
-      else call.add(item.content.delta);
-    } else if (item.type === "tool-call") {
-      const call = this.call(item.internalCallId);
-      this.callIds.add(item.toolCall.id);
-      if (!call.deliver(item.toolCall)) this.lose(call, "The provider changed a call that was already being sent", []);
-    } else if (item.type === "error") {
-      this.report(item.error);
-    } else if (item.type === "final") {
-      this.finish(item.final);
-    }
-    if (!this.message.ended) this.advance(false);
+  write(item: StreamItem, message: MessageHead, call: CallHead | undefined): void {
+    this.message = message;
+    this.latest = this.list.add(item, message.wire, call);
+    this.advance();
   }
 
-  templateFor(delta: StreamItem): FrameTemplate | undefined {
-    const block = this.queue[this.head];
-    if (!block?.opened || this.hasSuccessor) return undefined;
-    // Words always go to the last block. A fragment may belong to a call that has closed or is held.
-    const isItsDelta =
-      delta.type !== "tool-call-delta" ||
-      (block.kind === "call" && delta.internalCallId === block.correlator && !block.held);
-    return isItsDelta ? this.template : undefined;
+  templateFor(): FrameTemplate | undefined {
+    const { latest, template } = this;
+    // Any fragment of a call without an id may be the one that lets it open.
+    if (!latest || (latest.kind === "call" && latest.id === "")) return undefined;
+    this.writesMatches = latest.state === "open" && (latest.kind !== "call" || latest.gate.isOpen);
+    return this.writesMatches ? template : NO_FRAME;
   }
 
   wroteFrames(bytes: Uint8Array, frames: number): void {
-    this.encoder.echo(bytes, frames);
+    if (this.writesMatches) this.writer.writeFrames(bytes, frames);
   }
 
   wroteText(text: string): void {
-    this.queue[this.head]?.wrote(text);
+    this.latest?.append(text);
+    if (this.writesMatches) this.latest?.takeUnwritten();
   }
 
-  private get isOwnWire(): boolean {
-    return this.message.wire === this.target;
+  keepAlive(): void {
+    const block = this.list.blocks[this.current];
+    this.start();
+    this.writer.keepAlive(block?.state === "open" ? block : undefined);
   }
 
-  private get hasSuccessor(): boolean {
-    return this.head < this.queue.length - 1;
-  }
-
-  private enqueue<B extends Block>(block: B): B {
-    this.queue.push(block);
-    return block;
-  }
-
-  private words(kind: Words["kind"], correlator = ""): Words {
-    const last = this.queue.at(-1);
-    return last?.kind === kind && last.correlator === correlator ? last : this.enqueue(new Words(kind, correlator));
-  }
-
-  private thought(correlator: string, providerId: string | undefined): Words {
-    const block = this.words("reasoning", correlator);
-    const blocks = this.thoughts.get(correlator) ?? [];
-    if (blocks.at(-1) !== block) blocks.push(block);
-    this.thoughts.set(correlator, blocks);
-    if (this.isOwnWire && blocks.length === 1) block.providerId ??= providerId;
-    return block;
-  }
-
-  private closeThought(correlator: string, whole: Reasoning): void {
-    const shown = (this.thoughts.get(correlator) ?? []).map((block) => block.written + block.unwritten).join("");
-    const text = readableText(whole);
-    const rest = text.startsWith(shown) ? text.slice(shown.length) : "";
-    const sendsSeal = this.isOwnWire && isSealed(whole);
-    if (rest === "" && !sendsSeal) return;
-    const block = this.thought(correlator, whole.id);
-    block.unwritten += rest;
-    if (sendsSeal) block.whole = whole;
-  }
-
-  private call(correlator: string): Call {
-    const call = this.calls.get(correlator) ?? this.enqueue(new Call(correlator));
-    this.calls.set(correlator, call);
-    return call;
-  }
-
-  /** A call is sent early only under the id that the completion will give it. */
-  private identify(call: Call): boolean {
-    if (call.delivered) {
-      if (this.isOwnWire) call.itemId = call.delivered.provider?.itemId;
-      return true;
+  /** Writes the blocks that were still waiting, and then the ending or the error. */
+  end(completion: Completion): Outcome {
+    const { list, writer } = this;
+    const outcome = outcomeOf(completion, list);
+    const cutBlock = outcome.failure && list.blocks.at(-1);
+    if (!outcome.failure) list.addSignatures(completion);
+    for (const block of list.blocks.slice(this.current)) {
+      const isWhole = block.kind === "call" ? block.delivered && !block.failed : block !== cutBlock;
+      if (block.kind === "call" && !isWhole && block.state === "waiting") continue;
+      this.writeDue(block);
+      if (isWhole) this.close(block);
+      else writer.abandon(block);
     }
-    const ids = this.message.calls.peek(call.correlator);
-    if (!call.name || !ids?.callId || this.callIds.has(ids.callId)) return false;
-    call.id = ids.callId;
-    this.callIds.add(call.id);
-    if (this.isOwnWire) call.itemId = ids.toolId || undefined;
-    return true;
+    if (outcome.failure) {
+      writer.fail(outcome.failure);
+    } else {
+      this.start();
+      writer.finish(outcome.ending);
+    }
+    return outcome;
   }
 
-  /** Writes what can be written. At the `end`, nothing waits any longer. */
-  private advance(end: boolean): void {
-    const { encoder, queue } = this;
-    for (let block = queue[this.head]; block; block = queue[++this.head]) {
-      if (!block.opened) {
-        if (block.kind === "call" && block.failed) continue;
-        if (block.kind === "call" && !this.identify(block)) return;
-        this.start();
-        block.opened = true;
-        this.template = encoder.open(block);
+  private advance(): void {
+    const { blocks } = this.list;
+    for (let block = blocks[this.current]; block; block = blocks[++this.current]) {
+      if (block.kind === "call") {
+        if (block.failed && block.state === "waiting") continue;
+        if (block.failed || (block.state === "waiting" && !this.mayOpen(block))) return;
       }
-      if (block.unwritten !== "") {
-        encoder.delta(this.template as FrameTemplate, block.unwritten);
-        block.wrote(block.unwritten);
-        block.unwritten = "";
-      }
-      if (!end && !this.isOver(block)) return;
-      if (block.kind === "call" && this.isOwnWire) {
-        block.extras = block.delivered?.additionalParams ?? this.message.calls.peek(block.correlator)?.params;
-      }
-      encoder.close(block);
+      this.writeDue(block);
+      if (block.kind === "call" ? !this.mayRun(block) : block === blocks.at(-1)) return;
+      this.close(block);
     }
   }
 
-  private isOver(block: Block): boolean {
-    const { hasSuccessor } = this;
-    if (block.kind !== "call") return hasSuccessor;
-    // Chat ends its calls only with the finish reason, and the next call should not have to wait for that.
-    return !block.failed && (block.delivered !== undefined || (hasSuccessor && !block.held && block.isWhole));
+  private mayOpen(call: QueuedCall): boolean {
+    if (this.client?.sealer?.holdsCalls) return false;
+    return this.mayRun(call) || (call.id !== "" && !call.delivered && !call.deferred && this.writer.streamsCalls);
+  }
+
+  /** Anthropic can take back a delivered call, by a fallback or a failed schema check, until its message has ended. */
+  private mayRun(call: QueuedCall): boolean {
+    return call.delivered !== undefined && this.message.wire !== "anthropic";
+  }
+
+  private writeDue(block: QueuedBlock): void {
+    if (block.state === "waiting") {
+      this.start();
+      block.state = "open";
+      this.template = this.writer.open(block);
+    }
+    if (block.unwritten === "") return;
+    const text = block.takeUnwritten();
+    if (this.template) this.writer.delta(this.template, text);
+  }
+
+  private close(block: QueuedBlock): void {
+    if (block.kind === "call") {
+      block.unwritten = block.remainder;
+      this.writeDue(block);
+    }
+    block.state = "closed";
+    this.writer.close(block);
   }
 
   private start(): void {
-    if (!this.started) this.encoder.start(this.message);
+    if (!this.started) this.writer.start(originFor(this.client, this.message));
     this.started = true;
-  }
-
-  private lose(call: Call, message: string, excusedBy: StreamFinal["finishReason"][]): void {
-    call.failed = true;
-    call.unwritten = "";
-    if (!this.loss || excusedBy.length < this.loss.excusedBy.length) this.loss = { message, excusedBy };
-  }
-
-  private report(error: StreamError): void {
-    if (error.fatal) {
-      this.encoder.fail(error);
-    } else if (error.code !== "malformed-frame") {
-      const call = this.call(error.internalCallId);
-      // A client would run a call that looks whole, whatever the finish reason.
-      const looksWhole = call.opened && call.isWhole;
-      this.lose(call, error.message, looksWhole ? [] : call.opened ? ["length"] : ["length", "content-filter"]);
-    }
-  }
-
-  private finish(final: StreamFinal): void {
-    const { loss, encoder } = this;
-    if (loss && !loss.excusedBy.includes(final.finishReason)) {
-      encoder.fail({ fatal: true, code: "provider", providerCode: "unfinished_tool_call", message: loss.message });
-      return;
-    }
-    this.start();
-    this.advance(true);
-    const { finishReason = "stop", nativeFinishReason, usage } = final;
-    const hasCalls = this.queue.some((block) => block.kind === "call" && block.delivered);
-    // Calls that deltafold does not model, such as those to custom tools, do not cross.
-    const reason = finishReason === "tool-calls" && !hasCalls ? "stop" : finishReason;
-    encoder.finish(reason, nativeFinishReason ?? reason, usage);
   }
 }

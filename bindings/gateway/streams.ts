@@ -1,9 +1,7 @@
 import { GRACE_MS } from "../decoder/chunks.js";
-import { StreamDecoder } from "../decoder/decoder.js";
-import { openDefaultEngine } from "../engines/wasm/engine.js";
 import type { Completion } from "../model/completion.js";
 import type { DecodeOptions } from "../model/options.js";
-import type { Outbox } from "./outbox.js";
+import { Meter } from "./meter.js";
 import { StreamTranscoder, type TranscodeOptions } from "./transcoder.js";
 
 export type GatewayStream = TransformStream<Uint8Array, Uint8Array> & {
@@ -15,10 +13,11 @@ export type GatewayStream = TransformStream<Uint8Array, Uint8Array> & {
 const GRACE_CHUNKS = 1024;
 
 /**
- * Passes on the outbox's bytes, or without one the chunks themselves, each only when the reader asks.
+ * Passes on what `converter` returns for each chunk, and takes a chunk only when the reader asks.
  * A `TransformStream` would not do: it cannot write the target's error event once its source has aborted.
  */
-function createStreamPair(decoder: StreamDecoder, outbox?: Outbox): GatewayStream {
+function createStreamPair(converter: Meter | StreamTranscoder): GatewayStream {
+  const transcoder = converter instanceof StreamTranscoder ? converter : undefined;
   let output: ReadableStreamDefaultController<Uint8Array>;
   let input: WritableStreamDefaultController;
   let readPending = false;
@@ -31,15 +30,13 @@ function createStreamPair(decoder: StreamDecoder, outbox?: Outbox): GatewayStrea
     resolve = settle;
   });
 
-  const send = (chunk: Uint8Array | undefined): void => {
-    const bytes = outbox ? outbox.take() : chunk;
-    if (!bytes || (outbox && bytes.length === 0)) return;
+  const send = (bytes: Uint8Array): void => {
     readPending = false;
     output.enqueue(bytes);
   };
   const resolveCompletion = (): void => {
     finished = true;
-    resolve(decoder.completion());
+    resolve(transcoder?.result?.completion ?? converter.completion());
     resumeWrite?.();
   };
   /** Erroring the writable side is the only way to make a pipe cancel its source. */
@@ -47,18 +44,18 @@ function createStreamPair(decoder: StreamDecoder, outbox?: Outbox): GatewayStrea
     clearTimeout(graceTimer);
     input.error(new DOMException("The message has ended, so the rest of the upstream is not read", "AbortError"));
   };
-  const closeOutput = (): void => {
+  const closeOutput = (last: Uint8Array): void => {
     resolveCompletion();
-    send(undefined);
+    if (last.length > 0) send(last);
     output.close();
   };
   const fail = (reason: unknown): void => {
     clearTimeout(graceTimer);
     if (finished) return;
-    decoder.sourceFailed(reason);
+    const last = converter.sourceFailed(reason);
     // A transcoder has just written the target's error event. `tap` can only fail as its source did.
-    if (outbox) {
-      closeOutput();
+    if (transcoder) {
+      closeOutput(last);
     } else {
       resolveCompletion();
       output.error(reason);
@@ -69,17 +66,18 @@ function createStreamPair(decoder: StreamDecoder, outbox?: Outbox): GatewayStrea
       if (++discarded > GRACE_CHUNKS) cancelUpstream();
       return;
     }
+    let bytes: Uint8Array;
     try {
-      decoder.push(chunk);
+      bytes = converter.push(chunk);
     } catch (error) {
       fail(error);
       throw error;
     }
-    if (outbox && decoder.message.ended) {
-      closeOutput();
+    if (transcoder?.result) {
+      closeOutput(bytes);
       graceTimer = setTimeout(cancelUpstream, GRACE_MS);
-    } else {
-      send(chunk);
+    } else if (bytes.length > 0 || !transcoder) {
+      send(bytes);
     }
   };
 
@@ -93,7 +91,7 @@ function createStreamPair(decoder: StreamDecoder, outbox?: Outbox): GatewayStrea
         resumeWrite?.();
       },
       cancel: (reason) => {
-        decoder.cancel();
+        converter[Symbol.dispose]();
         resolveCompletion();
         clearTimeout(graceTimer);
         input.error(reason);
@@ -115,9 +113,7 @@ function createStreamPair(decoder: StreamDecoder, outbox?: Outbox): GatewayStrea
     },
     close: () => {
       clearTimeout(graceTimer);
-      if (finished) return;
-      decoder.end();
-      closeOutput();
+      if (!finished) closeOutput(converter.end());
     },
   });
   return { readable, writable, completion };
@@ -125,11 +121,10 @@ function createStreamPair(decoder: StreamDecoder, outbox?: Outbox): GatewayStrea
 
 /** Forwards every chunk untouched, even if decoding fails, and meters the stream on the way. */
 export function tap(options: DecodeOptions = {}): GatewayStream {
-  return createStreamPair(new StreamDecoder(openDefaultEngine, { ...options, events: false }));
+  return createStreamPair(new Meter(options));
 }
 
 /** Rewrites a stream of any wire as the target's. */
 export function transcode(options: TranscodeOptions): GatewayStream {
-  const { decoder, outbox } = new StreamTranscoder(options);
-  return createStreamPair(decoder, outbox);
+  return createStreamPair(new StreamTranscoder(options));
 }

@@ -4,7 +4,7 @@ import { decodeChunks } from "../support/decode.js";
 import { blankMadeUp } from "../support/minted.js";
 import { loadRecordings } from "../support/recordings.js";
 import { WIRES } from "../support/synthetic.js";
-import { essence, eventsOf, readWithSdk, TARGETS, transcodeChunks } from "./support.js";
+import { CLIENT_WIRES, essence, eventsOf, readWithSdk, transcodeChunks } from "./support.js";
 
 const synthetic = WIRES.map((wire) => ({ name: `synthetic ${wire}`, bytes: syntheticBody(wire) }));
 const streams = [...synthetic, ...loadRecordings()];
@@ -21,7 +21,7 @@ test.each(streams)("$name crosses to every target", async ({ bytes }) => {
   const streamedText = decodeChunks([bytes])
     .items.map((item) => item.text ?? "")
     .join("");
-  for (const to of TARGETS) {
+  for (const to of CLIENT_WIRES) {
     const { bytes: output, text, completion } = transcodeChunks(cutEvery(bytes, 1500), { to, engine: "wasm" });
     expect(comparable(text)).toBe(comparable(transcodeChunks([bytes], { to, engine: "ts" }).text));
     const back = decodeChunks([output], { wire: to }).completion;
@@ -36,12 +36,15 @@ test.each(streams)("$name crosses to every target", async ({ bytes }) => {
     expect(await readWithSdk(to, output)).toStrictEqual(expected);
     expect(essence(back)).toStrictEqual(expected);
     expect(reasoningOf(back)).toBe(reasoningOf(completion));
-    expect(back.usage).toStrictEqual(completion.final.usage);
+    // No client wire has every counter.
+    const { cacheWrite1hTokens: _, extraPasses: __, ...counters } = completion.final.usage;
+    const reasoningTokens = Math.min(counters.reasoningTokens, counters.outputTokens);
+    expect(back.usage).toStrictEqual({ ...counters, ...(to === "gemini" && { cacheWriteTokens: 0, reasoningTokens }) });
   }
 });
 
 test.each(streams)("$name, cut halfway, makes every SDK reject", async ({ bytes }) => {
-  for (const to of TARGETS) {
+  for (const to of CLIENT_WIRES) {
     // On a very short stream, half of the bytes can hold the finish reason.
     let cut = { completion: { status: "complete" } };
     for (let length = bytes.length >> 1; cut.completion.status === "complete"; length >>= 1) {

@@ -1,10 +1,14 @@
 import Anthropic from "@anthropic-ai/sdk";
+import { GoogleGenAI } from "@google/genai";
 import OpenAI from "openai";
 import { createTranscoder } from "../../bindings/gateway/index.js";
 import { concat } from "../support/bodies.js";
 import { ofType } from "../support/parts.js";
+import { collect } from "../support/sources.js";
 
+/** The client wires that stream a call in fragments. */
 export const TARGETS = ["openai-chat", "openai-responses", "anthropic"];
+export const CLIENT_WIRES = [...TARGETS, "gemini"];
 
 export function transcodeChunks(chunks, options) {
   const transcoder = createTranscoder(options);
@@ -100,6 +104,24 @@ const READERS = {
       calls: whole.map((block) => [block.id, block.name, block.input]),
       finish: reasons[stop_reason] ?? "other",
       tokens: [usage.input_tokens + cached + usage.cache_creation_input_tokens, cached, usage.output_tokens],
+    };
+  },
+
+  async gemini({ apiKey, baseURL: baseUrl, fetch }) {
+    const { chats } = new GoogleGenAI({ apiKey, vertexai: false, httpOptions: { baseUrl, fetch } });
+    const chat = chats.create({ model: "any" });
+    const chunks = await collect(await chat.sendMessageStream({ message: "Hi" }));
+    // The curated history lacks a turn that the SDK found invalid.
+    const parts = chat.getHistory(true).flatMap(({ role, parts }) => (role === "model" ? parts : []));
+    const calls = parts.flatMap(({ functionCall: call }) => (call ? [[call.id, call.name, call.args]] : []));
+    const { candidates, usageMetadata: usage } = chunks.at(-1);
+    const reasons = { STOP: calls.length > 0 ? "tool-calls" : "stop", MAX_TOKENS: "length", OTHER: "other" };
+    const output = usage.candidatesTokenCount + (usage.thoughtsTokenCount ?? 0);
+    return {
+      text: parts.map((part) => (part.thought ? "" : (part.text ?? ""))).join(""),
+      calls,
+      finish: reasons[candidates[0].finishReason] ?? "content-filter",
+      tokens: [usage.promptTokenCount, usage.cachedContentTokenCount ?? 0, output],
     };
   },
 };

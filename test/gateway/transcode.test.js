@@ -44,6 +44,7 @@ describe.each(TARGETS.flatMap((to) => ENGINES.map((engine) => ({ to, engine })))
     [['{"a"', '{"a":1', '{"a":1}'], { a: 1 }],
     [['{"a"', ":1}", '{"a":1}'], { a: 1 }],
     [['{"a":', '{"a":', "1", "}}"], { a: { a: 1 } }],
+    [['{"a":"', "x", "y", "}", "z", "}}", '"}'], { a: "xy}z}}" }],
     [["nu", "ll"], {}],
     [[], {}],
   ])("the fragments %j reach the client as their real arguments", async (pieces, value) => {
@@ -169,21 +170,14 @@ test("Responses gets every lifecycle event, numbered without a gap", () => {
     "in_progress",
     ...item(...["part.added", "text.delta", "text.done", "part.done"].map((name) => `reasoning_summary_${name}`)),
     ...item("content_part.added", ...Array(3).fill("output_text.delta"), "output_text.done", "content_part.done"),
-    ...item("function_call_arguments.delta", "function_call_arguments.done"),
+    ...item(...Array(2).fill("function_call_arguments.delta"), "function_call_arguments.done"),
     "completed",
   ]);
 });
 
-test.each(TARGETS)("each delta goes out to %s with the chunk that brought it, also in a second call", (to) => {
+test.each(TARGETS)("each delta goes out to %s with the chunk that brought it", (to) => {
   const transcoder = createTranscoder({ to });
-  const events = [
-    says("a"),
-    says("b"),
-    callStart(0, "x"),
-    callPiece(0, '{"n":1}'),
-    callStart(1, "y"),
-    callPiece(1, '{"n"'),
-  ];
+  const events = [says("a"), says("b"), callStart(0, "x", "f", '{"n"'), callPiece(0, ":"), callPiece(0, "1")];
   expect(framesOf("openai-chat", events).map((frame) => transcoder.push(frame).length > 0)).toStrictEqual(
     events.map(() => true),
   );
@@ -222,6 +216,6 @@ test("an HTTP error becomes the target's error", () => {
 });
 
 test("a caller's mistakes throw", () => {
-  expect(() => createTranscoder({ to: "gemini" })).toThrow("to must be one of");
+  expect(() => createTranscoder({ to: "cohere" })).toThrow("to must be one of");
   expect(() => createTranscoder({ to: "anthropic", content: false })).toThrow("content: false");
 });

@@ -16,4 +16,4 @@ export function numberMinted(value) {
 }
 
 /** A JSON reviver or replacer that blanks the time and the ids, which a transcoder may make up anew on each run. */
-export const blankMadeUp = (key, value) => (/^(created(_at)?|(item_|call_)?id)$/.test(key) ? 0 : value);
+export const blankMadeUp = (key, value) => (/^(created(_at)?|(item_|call_)?id|responseId)$/.test(key) ? 0 : value);

@@ -1,60 +1,66 @@
-import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "../../codec/stream-writer.js";
-import type { FrameTemplate } from "../../engines/engine.js";
-import { type Block, madeUpId } from "../../gateway/blocks.js";
-import type { FinishReason, Usage } from "../../model/final.js";
-import type { FatalError } from "../../model/stream-error.js";
-import { reasoningDetails } from "./reasoning-details.js";
+import type { Block, CallBlock, Ending, Origin } from "../../codec/answer/answer.js";
+import type { ClientError } from "../../codec/answer/client-error.js";
+import { openaiErrorWriter } from "../../codec/answer/openai-error.js";
+import { FRAGMENT, type FrameTemplate, StreamWriter, sse, templateOf } from "../../codec/answer/stream-writer.js";
+import {
+  callFields,
+  completionFields,
+  detailsOf,
+  extraContent,
+  finishReasonOf,
+  usageFields,
+} from "./write-response.js";
 
 const FIELDS = { text: "content", refusal: "refusal", reasoning: "reasoning_content" };
-const REASONS = { stop: "stop", length: "length", "tool-calls": "tool_calls", "content-filter": "content_filter" };
 
-export class ChatEncoder extends Encoder {
-  private envelope = {};
+export class ChatStreamWriter extends StreamWriter {
+  /** The members that every chunk repeats. */
+  private shared = {};
   /** The index of the latest call. */
   private index = -1;
 
-  start({ responseId, messageId, model }: Origin): void {
-    const id = responseId || messageId || madeUpId("chatcmpl-");
-    this.envelope = { id, object: "chat.completion.chunk", created: Math.floor(Date.now() / 1000), model };
-    this.outbox.writeText(this.chunk({ role: "assistant", content: "" }));
+  start(origin: Origin): void {
+    this.shared = completionFields(origin, "chat.completion.chunk");
+    this.output.writeText(this.chunk({ role: "assistant", content: "" }));
   }
 
-  open(block: Block): FrameTemplate {
-    if (block.kind !== "call") return templateOf(this.chunk({ [FIELDS[block.kind]]: FRAGMENT }));
-    const { id, name } = block;
-    this.index++;
-    this.outbox.writeText(this.callChunk({ id, type: "function", function: { name, arguments: "" } }));
-    return templateOf(this.callChunk({ function: { arguments: FRAGMENT } }));
+  open(block: Block): FrameTemplate | undefined {
+    return block.kind === "call" ? this.openCall(block) : templateOf(this.chunk({ [FIELDS[block.kind]]: FRAGMENT }));
   }
 
   close(block: Block): void {
     if (block.kind === "call") {
-      if (block.extras) this.outbox.writeText(this.callChunk(block.extras));
-    } else if (block.whole) {
-      // The words have gone out already, so only what seals them follows.
-      const seals = reasoningDetails(block.whole).filter((detail) => detail.data || detail.signature);
-      this.outbox.writeText(this.chunk({ reasoning_details: seals.map(({ text: _, ...seal }) => seal) }));
+      const extra = extraContent(block);
+      if (extra) this.output.writeText(this.callChunk(extra));
+    } else if (block.kind === "reasoning") {
+      // The text has gone out already, so only its signatures and encrypted data follow.
+      const opaque = detailsOf(block).flatMap(({ text: _, ...rest }) => (rest.data || rest.signature ? rest : []));
+      if (opaque.length > 0) this.output.writeText(this.chunk({ reasoning_details: opaque }));
     }
   }
 
-  finish(reason: FinishReason, native: string, usage: Usage): void {
-    const counts = {
-      prompt_tokens: usage.inputTokens,
-      completion_tokens: usage.outputTokens,
-      total_tokens: usage.inputTokens + usage.outputTokens,
-      prompt_tokens_details: { cached_tokens: usage.cachedInputTokens, cache_write_tokens: usage.cacheWriteTokens },
-      completion_tokens_details: { reasoning_tokens: usage.reasoningTokens },
-    };
-    this.outbox.writeText(this.chunk({}, reason === "other" ? native : REASONS[reason]));
-    this.outbox.writeText(`${sse({ ...this.envelope, choices: [], usage: counts })}data: [DONE]\n\n`);
+  abandon(): void {}
+
+  finish(ending: Ending): void {
+    const [reason, usage] = [finishReasonOf(ending), usageFields(ending.usage)];
+    if (this.options.usageChunk === false) this.output.writeText(this.chunk({}, reason, usage));
+    else this.output.writeText(this.chunk({}, reason) + sse({ ...this.shared, choices: [], usage }));
+    this.output.writeText("data: [DONE]\n\n");
   }
 
-  fail(error: FatalError): void {
-    this.outbox.writeText(sse({ error: { message: error.message, type: "server_error", code: errorCode(error) } }));
+  fail(error: ClientError): void {
+    this.output.writeText(sse(openaiErrorWriter.body(error)));
   }
 
-  private chunk(delta: object, reason: string | null = null): string {
-    return sse({ ...this.envelope, choices: [{ index: 0, delta, finish_reason: reason }] });
+  private openCall(call: CallBlock): FrameTemplate | undefined {
+    this.index++;
+    this.output.writeText(this.callChunk(callFields(call)));
+    if (call.customInput !== undefined) return undefined;
+    return templateOf(this.callChunk({ function: { arguments: FRAGMENT } }));
+  }
+
+  private chunk(delta: object, reason: string | null = null, usage?: object): string {
+    return sse({ ...this.shared, choices: [{ index: 0, delta, finish_reason: reason }], usage });
   }
 
   private callChunk(fields: object): string {

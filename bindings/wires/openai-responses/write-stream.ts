@@ -1,120 +1,104 @@
-import { Encoder, errorCode, FRAGMENT, type Origin, sse, templateOf } from "../../codec/stream-writer.js";
-import type { FrameTemplate } from "../../engines/engine.js";
-import { type Block, type Call, madeUpId, type Words } from "../../gateway/blocks.js";
-import type { FinishReason, Usage } from "../../model/final.js";
-import type { FatalError } from "../../model/stream-error.js";
+import type { Block, Ending, Origin } from "../../codec/answer/answer.js";
+import type { ClientError } from "../../codec/answer/client-error.js";
+import { openaiError } from "../../codec/answer/openai-error.js";
+import { FRAGMENT, type FrameTemplate, StreamWriter, sse, templateOf } from "../../codec/answer/stream-writer.js";
+import { endingFields, itemIdOf, itemOf, partOf, responseFields } from "./write-response.js";
 
-type Status = "in_progress" | "completed" | "incomplete";
-
-/** For each kind of block: the stem of its events, and the member that holds its whole text. */
-const STREAMS = {
-  text: ["output_text", "text"],
-  refusal: ["refusal", "refusal"],
-  reasoning: ["reasoning_summary_text", "text"],
-  call: ["function_call_arguments", "arguments"],
+/** For each kind of block: the stem of its text's events, the member that holds that text, and the stem of its part's. */
+const EVENTS = {
+  text: { stem: "output_text", member: "text", part: "content_part" },
+  refusal: { stem: "refusal", member: "refusal", part: "content_part" },
+  reasoning: { stem: "reasoning_summary_text", member: "text", part: "reasoning_summary_part" },
+  call: { stem: "function_call_arguments", member: "arguments" },
 } as const;
-const INCOMPLETE_REASONS = { length: "max_output_tokens", "content-filter": "content_filter" };
 
-function partOf({ kind, written: text }: Words): object {
-  if (kind === "reasoning") return { type: "summary_text", text };
-  return kind === "refusal" ? { type: "refusal", refusal: text } : { type: "output_text", text, annotations: [] };
-}
-
-function partEvent({ kind }: Words): string {
-  return kind === "reasoning" ? "reasoning_summary_part" : "content_part";
-}
-
-/** Reasoning that is only encrypted has no summary. */
-function hasPart(block: Block): block is Words {
-  return block.kind !== "call" && block.written + block.unwritten !== "";
-}
-
-function callItem(id: string, call: Call, status: Status): object {
-  return { id, type: "function_call", status, call_id: call.id, name: call.name, arguments: call.written };
-}
-
-function wordsItem(id: string, block: Words, status: Status): object {
-  const parts = block.written === "" ? [] : [partOf(block)];
-  if (block.kind !== "reasoning") return { id, type: "message", role: "assistant", status, content: parts };
-  const sealed = block.whole?.content.find((piece) => piece.type === "encrypted");
-  return { id, type: "reasoning", summary: parts, encrypted_content: sealed?.data };
-}
-
-export class ResponsesEncoder extends Encoder {
+export class ResponsesStreamWriter extends StreamWriter {
   private response: object | undefined;
-  private readonly output: object[] = [];
+  /** The items before the open one. The last event restates them all. */
+  private readonly items: object[] = [];
   private itemId = "";
+  /** The open block, until its first delta announces its part. Reasoning that is only encrypted never has one. */
+  private lacksPart: Block | undefined;
 
-  start({ responseId, model }: Origin): void {
-    const id = responseId || madeUpId("resp_");
-    const unfinished = { status: "in_progress", error: null, incomplete_details: null, output: [], usage: null };
-    this.response = { id, object: "response", created_at: Math.floor(Date.now() / 1000), model, ...unfinished };
+  start(origin: Origin): void {
+    this.response = responseFields(origin);
     this.send("created", { response: this.response });
     this.send("in_progress", { response: this.response });
   }
 
-  open(block: Block): FrameTemplate {
-    if (block.kind === "call") this.itemId = block.itemId ?? madeUpId("fc_");
-    else this.itemId = block.providerId ?? madeUpId(block.kind === "reasoning" ? "rs_" : "msg_");
-    this.send("output_item.added", { output_index: this.output.length, item: this.item(block, "in_progress") });
-    const place = this.place(block);
-    if (hasPart(block)) this.send(`${partEvent(block)}.added`, { ...place, part: partOf(block) });
-    const type = `response.${STREAMS[block.kind][0]}.delta`;
-    const { prefix } = templateOf(sse({ type, ...place, delta: FRAGMENT }, type));
+  open(block: Block): FrameTemplate | undefined {
+    this.itemId = itemIdOf(block);
+    this.lacksPart = block;
+    const item = itemOf(this.itemId, block, "in_progress");
+    this.send("output_item.added", { output_index: this.items.length, item });
+    if (block.kind === "call" && block.customInput !== undefined) return undefined;
+    const type = `response.${EVENTS[block.kind].stem}.delta`;
+    const { prefix } = templateOf(sse({ type, ...this.place(block), delta: FRAGMENT }, type));
     const infix = `"${block.kind === "text" ? ',"logprobs":[]' : ""},"sequence_number":`;
     return { prefix, infix, numbered: true, suffix: "}\n\n" };
   }
 
-  close(block: Block): void {
-    const [stem, member] = STREAMS[block.kind];
-    const place = this.place(block);
-    const isCall = block.kind === "call";
-    const isCut = isCall && block.failed;
-    if (isCall ? !isCut : hasPart(block)) {
-      const more = isCall ? { name: block.name } : block.kind === "text" && { logprobs: [] };
-      this.send(`${stem}.done`, { ...place, [member]: block.written, ...more });
+  override delta(template: FrameTemplate, text: string): void {
+    const block = this.lacksPart;
+    this.lacksPart = undefined;
+    if (block && block.kind !== "call") {
+      this.send(`${EVENTS[block.kind].part}.added`, { ...this.place(block), part: partOf(block.kind, "") });
     }
-    if (hasPart(block)) this.send(`${partEvent(block)}.done`, { ...place, part: partOf(block) });
-    const item = { ...this.item(block, isCut ? "incomplete" : "completed"), ...(isCall && block.extras) };
-    this.send("output_item.done", { output_index: this.output.push(item) - 1, item });
+    super.delta(template, text);
   }
 
-  finish(reason: FinishReason, native: string, usage: Usage): void {
-    const counts = {
-      input_tokens: usage.inputTokens,
-      input_tokens_details: { cached_tokens: usage.cachedInputTokens, cache_write_tokens: usage.cacheWriteTokens },
-      output_tokens: usage.outputTokens,
-      output_tokens_details: { reasoning_tokens: usage.reasoningTokens },
-      total_tokens: usage.totalTokens,
-    };
-    const isWhole = reason === "stop" || reason === "tool-calls";
-    const status = isWhole ? "completed" : "incomplete";
-    const incomplete_details = isWhole ? null : { reason: reason === "other" ? native : INCOMPLETE_REASONS[reason] };
-    this.send(status, {
-      response: { ...this.response, status, incomplete_details, output: this.output, usage: counts },
-    });
+  close(block: Block): void {
+    const { stem, member } = EVENTS[block.kind];
+    const place = this.place(block);
+    if (block.kind !== "call") {
+      if (block.text !== "") {
+        this.send(`${stem}.done`, { ...place, [member]: block.text, ...(block.kind === "text" && { logprobs: [] }) });
+        this.send(`${EVENTS[block.kind].part}.done`, { ...place, part: partOf(block.kind, block.text) });
+      }
+    } else if (block.customInput === undefined) {
+      this.send(`${stem}.done`, { ...place, [member]: block.text, name: block.name });
+    } else {
+      this.send("custom_tool_call_input.delta", { ...place, delta: block.customInput });
+      this.send("custom_tool_call_input.done", { ...place, input: block.customInput });
+    }
+    const item = itemOf(this.itemId, block, "completed");
+    this.send("output_item.done", { output_index: this.items.push(item) - 1, item });
   }
 
-  /** The SDK rejects only on `error`, in one place by its flat members and in another by the nested ones. */
-  fail(fatal: FatalError): void {
-    const error = { code: errorCode(fatal), message: fatal.message };
-    const nested = { type: "server_error", ...error, param: null };
-    this.outbox.writeText(sse({ ...nested, type: "error", error: nested, sequence_number: this.sequence++ }, "error"));
-    const { response, output } = this;
-    if (response) this.send("failed", { response: { ...response, status: "failed", error, output } });
+  /** Codex runs a call at `output_item.done` whatever its status, so the item appears only in the last event. */
+  abandon(block: Block): void {
+    this.items.push(itemOf(this.itemId, block, "incomplete"));
   }
 
-  private item(block: Block, status: Status): object {
-    return block.kind === "call" ? callItem(this.itemId, block, status) : wordsItem(this.itemId, block, status);
+  finish(ending: Ending): void {
+    const fields = endingFields(ending);
+    this.send(fields.status, { response: { ...this.response, ...fields, output: this.items } });
+  }
+
+  /** The SDK rejects only on `error`, by its flat members or its nested ones. Codex reads only `response.failed`. */
+  fail(failure: ClientError): void {
+    const nested = openaiError(failure);
+    this.output.writeText(sse({ ...nested, type: "error", error: nested, sequence_number: this.sequence++ }, "error"));
+    if (!this.response) return;
+    // Of the codes that make Codex stop retrying, this is the one for a request that can never succeed.
+    const isHopeless = failure.kind === "content-filter" || failure.kind === "invalid-request";
+    const error = { code: isHopeless ? "invalid_prompt" : nested.code, message: nested.message };
+    this.send("failed", { response: { ...this.response, status: "failed", error, output: this.items } });
+  }
+
+  /** Comments do not reset Codex's idle timer. This event replaces the SDK's snapshot, so it restates the output. */
+  override keepAlive(open: Block | undefined): void {
+    const output = open ? [...this.items, itemOf(this.itemId, open, "in_progress")] : this.items;
+    this.send("in_progress", { response: { ...this.response, output } });
   }
 
   private place({ kind }: Block): object {
     const part = kind === "call" ? undefined : { [kind === "reasoning" ? "summary_index" : "content_index"]: 0 };
-    return { item_id: this.itemId, output_index: this.output.length, ...part };
+    return { item_id: this.itemId, output_index: this.items.length, ...part };
   }
 
   private send(name: string, fields: object): void {
     const type = `response.${name}`;
-    this.outbox.writeText(sse({ type, ...fields, sequence_number: this.sequence++ }, type));
+    this.output.writeText(sse({ type, ...fields, sequence_number: this.sequence++ }, type));
   }
 }

@@ -1,4 +1,4 @@
-import { encodeUtf8 } from "../util/utf8.js";
+import { encodeUtf8 } from "../../util/utf8.js";
 
 const FIRST_SLAB_BYTES = 1024;
 const LARGEST_SLAB_BYTES = 8192;
@@ -7,7 +7,7 @@ const LARGEST_SLAB_BYTES = 8192;
  * The bytes that one stream has yet to return. They are views into a slab, because allocating a buffer costs more
  * than transcoding a frame. A slab serves one stream, and nothing that was returned is ever overwritten.
  */
-export class Outbox {
+export class OutputBuffer {
   private slab = new Uint8Array(0);
   private buffer = this.slab.buffer;
   private start = 0;

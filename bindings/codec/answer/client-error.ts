@@ -1,0 +1,60 @@
+import type { ErrorKind, StreamError } from "../../model/stream-error.js";
+
+/** A failure, as the error writer of every client wire takes it. */
+export interface ClientError {
+  readonly kind: ErrorKind;
+  /** An HTTP status from 400 to 599. */
+  readonly status: number;
+  readonly message: string;
+  /** The provider's own code, or else deltafold's. */
+  readonly code: string;
+  readonly retryAfterMs?: number | undefined;
+  readonly requestId?: string | undefined;
+}
+
+/** One wire's form of a failure. */
+export interface ErrorWriter {
+  /** The header in which this wire's clients look for a request id. */
+  readonly requestIdHeader: string;
+  /** The status that this wire has for an overloaded provider, if it is not 503. */
+  readonly overloadedStatus?: number;
+  body(error: ClientError): object;
+}
+
+/** For an error that came with no status, such as one inside a stream. */
+const USUAL_STATUS: Record<ErrorKind, number> = {
+  "rate-limit": 429,
+  quota: 429,
+  overloaded: 503,
+  "context-length": 400,
+  auth: 401,
+  "not-found": 404,
+  "invalid-request": 400,
+  "content-filter": 400,
+  server: 500,
+  other: 502,
+};
+
+/** Clients act on the status alone, so it is replaced where a provider's own habit would mislead them. */
+function statusFor(kind: ErrorKind, given = 0): number {
+  const isMisleading =
+    kind === "overloaded" ||
+    kind === "not-found" ||
+    (kind === "auth" && given !== 403) ||
+    (kind === "context-length" && given >= 500);
+  return given >= 400 && given <= 599 && !isMisleading ? given : USUAL_STATUS[kind];
+}
+
+export function toClientError(error: StreamError): ClientError {
+  const { message, code } = error;
+  if (error.code !== "provider" && error.code !== "http") {
+    return { kind: "server", status: 502, message, code, requestId: error.fatal ? error.requestId : undefined };
+  }
+  const { kind = error.status === 429 ? "rate-limit" : "other", providerCode, retryAfterMs, requestId } = error;
+  return { kind, status: statusFor(kind, error.status), message, code: providerCode || code, retryAfterMs, requestId };
+}
+
+/** Puts the words by which a client knows a context overflow ahead of the message, unless it has them. */
+export function wordedMessage({ kind, message }: ClientError, overflowWords: string): string {
+  return kind === "context-length" && !message.includes(overflowWords) ? `${overflowWords}: ${message}` : message;
+}

@@ -1,0 +1,88 @@
+// The envelope: what a client's wire has no place for, as one string that the client sends back. Clients store their
+// conversations, so every version that was ever written must stay readable. docs/envelope.md describes version 1.
+import type { Reasoning } from "../../model/content.js";
+import type { ProviderCallId } from "../../model/provider-call-id.js";
+import type { Wire } from "../../model/wire.js";
+import { fromBase64, toBase64 } from "../../util/base64.js";
+import { type JsonObject, parseJson } from "../../util/json.js";
+import { decodeUtf8, encodeUtf8 } from "../../util/utf8.js";
+import { isContents } from "./validate.js";
+
+/** One part of a turn, less what the client itself has of it. */
+export type TurnEntry =
+  | { type: "text"; length: number; additionalParams?: JsonObject }
+  | ({ type: "reasoning" } & Reasoning)
+  /** Reasoning that travels in an earlier envelope of the same turn. */
+  | { type: "carried"; checksum: string }
+  | {
+      type: "tool-call";
+      id: string;
+      /** The id that the client was given, if it is another. */
+      clientId?: string;
+      provider?: ProviderCallId;
+      signature?: string;
+      additionalParams?: JsonObject;
+    };
+
+export interface TurnLayout {
+  parts: TurnEntry[];
+  unknown?: { position: number; kind: string }[];
+  nativeFinishReason?: string;
+  /** Present if the provider said that it did not store the response. */
+  store?: false;
+}
+
+/** The issuer, and either one reasoning part or the layout of the whole turn. */
+export interface EnvelopeContents {
+  wire: Wire;
+  provider: string;
+  model?: string;
+  reasoning?: Reasoning;
+  turn?: TurnLayout;
+}
+
+// The marker with its version, and the checksum, are eight base64 characters each. So the whole envelope is base64,
+// and survives a client that holds it as bytes.
+const MARKER = "dfoldE";
+const HEADER = `${MARKER}01`;
+const PAYLOAD_START = 16;
+const MAX_LENGTH = 16 * 2 ** 20;
+
+/** FNV-1a with 32 bits, in hexadecimal. */
+function checksum(bytes: Uint8Array): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < bytes.length; at++) hash = Math.imul(hash ^ (bytes[at] as number), 0x01000193);
+  return (hash >>> 0).toString(16).padStart(8, "0");
+}
+
+export function checksumOf(envelope: string): string {
+  return envelope.slice(HEADER.length, PAYLOAD_START);
+}
+
+/** Whether the string claims to be an envelope, of any version and in any condition. */
+export function isEnvelope(value: unknown): value is string {
+  return typeof value === "string" && value.startsWith(MARKER);
+}
+
+/** A Chat call's id is the plain id, an underscore and the envelope. */
+export function splitCallId(id: string): { id: string; envelope?: string } {
+  const at = id.indexOf(`_${MARKER}`);
+  return at < 0 ? { id } : { id: id.slice(0, at), envelope: id.slice(at + 1) };
+}
+
+/** Unless `padded`, it has only letters, digits, `-` and `_`, which every client keeps in an id. */
+export function encodeEnvelope(contents: EnvelopeContents, padded: boolean): string {
+  const bytes = encodeUtf8(JSON.stringify(contents));
+  const base64 = toBase64(bytes);
+  const payload = padded ? base64 : base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return HEADER + checksum(bytes) + payload;
+}
+
+/** The contents, or else the end of a sentence that says why there are none. An envelope is client input. */
+export function decodeEnvelope(envelope: string): EnvelopeContents | string {
+  if (envelope.length > MAX_LENGTH) return "is over 16 MiB";
+  if (!envelope.startsWith(HEADER)) return "is of an unknown version";
+  const bytes = fromBase64(envelope.slice(PAYLOAD_START).replaceAll("-", "+").replaceAll("_", "/"));
+  const contents = bytes && checksum(bytes) === checksumOf(envelope) ? parseJson(decodeUtf8(bytes)) : undefined;
+  return isContents(contents) ? (contents as unknown as EnvelopeContents) : "is damaged";
+}

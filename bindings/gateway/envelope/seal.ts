@@ -1,0 +1,120 @@
+import { object } from "../../codec/fields.js";
+import type { Completion } from "../../model/completion.js";
+import type { AssistantContent, Reasoning } from "../../model/content.js";
+import type { ToolCall } from "../../model/tool-call.js";
+import { compact, type JsonObject } from "../../util/json.js";
+import type { QueuedBlock } from "../blocks.js";
+import { checksumOf, type EnvelopeContents, encodeEnvelope, type TurnEntry, type TurnLayout } from "./format.js";
+
+export type Issuer = Pick<EnvelopeContents, "wire" | "provider" | "model">;
+
+/** Where a client wire has a field that its clients send back unchanged, and what that field takes. */
+export interface EnvelopeForm {
+  readonly carrier: "reasoning" | "call";
+  readonly padded: boolean;
+}
+
+/** Whether the provider needs something of this part back that no foreign client can show. */
+function mustReturn(part: AssistantContent): boolean {
+  switch (part.type) {
+    case "reasoning":
+      return true;
+    case "text":
+      return Boolean(part.additionalParams?.signature || part.additionalParams?.phase);
+    case "tool-call":
+      return Boolean(part.signature || object(part.additionalParams?.caller).tool_id);
+  }
+}
+
+/** The members that the client's own form of the part does not show. */
+function hiddenParams(params: JsonObject | undefined): JsonObject | undefined {
+  const { custom: _, namespace: __, ...hidden } = params ?? {};
+  return Object.keys(hidden).length > 0 ? hidden : undefined;
+}
+
+function reasoningOf({ id, content, additionalParams }: Reasoning): Reasoning {
+  return compact({ id, content, additionalParams });
+}
+
+/** Whether the client's block, sent back, would give this entry without a layout. */
+function isImplied(entry: TurnEntry, block: QueuedBlock | undefined): boolean {
+  switch (entry.type) {
+    case "reasoning":
+      return false;
+    case "carried":
+      return block?.kind === "reasoning";
+    case "text":
+      return block?.kind === "text" && !entry.additionalParams;
+    case "tool-call": {
+      const { clientId, provider, signature, additionalParams } = entry;
+      const hasOnlyId = provider?.callId === entry.id && !provider.itemId && !signature && !additionalParams;
+      return block?.kind === "call" && hasOnlyId && !clientId;
+    }
+  }
+}
+
+/** Writes the envelopes of one answer. */
+export class Sealer {
+  readonly carrier: EnvelopeForm["carrier"];
+  /** Set once the turn is known to need an envelope on a call, which can only be written when the turn is whole. */
+  holdsCalls = false;
+  /** For each envelope of one reasoning part, that part's JSON text. */
+  private readonly sealed = new Map<string, string>();
+
+  constructor(
+    private readonly form: EnvelopeForm,
+    private readonly issuer: Issuer,
+  ) {
+    this.carrier = form.carrier;
+  }
+
+  noteReasoning(): void {
+    this.holdsCalls = this.carrier === "call";
+  }
+
+  noteCall(call: ToolCall): void {
+    this.holdsCalls ||= this.carrier === "call" && mustReturn({ type: "tool-call", ...call });
+  }
+
+  sealReasoning(whole: Reasoning): string {
+    const reasoning = reasoningOf(whole);
+    const envelope = encodeEnvelope({ ...this.issuer, reasoning }, this.form.padded);
+    this.sealed.set(envelope, JSON.stringify(reasoning));
+    return envelope;
+  }
+
+  /** The envelope of the turn's layout, unless the blocks and their own envelopes say all that matters. */
+  sealTurn({ choice, unknown, final }: Completion, blocks: readonly QueuedBlock[]): string | undefined {
+    if (!choice.some(mustReturn)) return undefined;
+    const parts = this.entriesOf(choice, blocks);
+    const isPlain = parts.length === blocks.length && parts.every((entry, at) => isImplied(entry, blocks[at]));
+    if (isPlain && unknown.length === 0) return undefined;
+    const turn: TurnLayout = { parts, nativeFinishReason: final?.nativeFinishReason };
+    if (unknown.length > 0) turn.unknown = unknown.map(({ position, kind }) => ({ position, kind }));
+    if (object(final?.raw).store === false) turn.store = false;
+    return encodeEnvelope({ ...this.issuer, turn }, this.form.padded);
+  }
+
+  private entriesOf(choice: AssistantContent[], blocks: readonly QueuedBlock[]): TurnEntry[] {
+    const checksums = new Map<string | undefined, string>();
+    const clientIds = new Map<string, string>();
+    for (const block of blocks) {
+      if (block.kind === "reasoning" && block.envelope) {
+        checksums.set(this.sealed.get(block.envelope), checksumOf(block.envelope));
+      } else if (block.kind === "call" && block.delivered && block.delivered.id !== block.id) {
+        clientIds.set(block.delivered.id, block.id);
+      }
+    }
+    return choice.map((part): TurnEntry => {
+      if (part.type === "reasoning") {
+        const reasoning = reasoningOf(part);
+        const checksum = checksums.get(JSON.stringify(reasoning));
+        return checksum ? { type: "carried", checksum } : { type: "reasoning", ...reasoning };
+      }
+      const additionalParams = hiddenParams(part.additionalParams);
+      if (part.type === "text") return { type: "text", length: part.text.length, additionalParams };
+      const { id, provider, signature } = part;
+      return { type: "tool-call", id, clientId: clientIds.get(id), provider, signature, additionalParams };
+    });
+  }
+}
