@@ -26,7 +26,8 @@ for await (const frame of stage.frames) {
   if (frame.type === "transcript" && frame.transcript.text.length > 30 && !hasBargedIn) {
     hasBargedIn = true;
     // Speech lags behind the text. A real speaker reports how far it got.
-    stage.interrupt({ heardChars: 16 });
+    // The hold keeps the agent quiet until the user's words come.
+    stage.interrupt({ hold: true, heardChars: 16 });
     await say("Skip to the end.");
   }
   if (frame.type === "model" && frame.frame.type === "generation-finished") stage.close();

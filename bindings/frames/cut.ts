@@ -5,7 +5,7 @@ type Text = Extract<AssistantContent, { type: "text" }>;
 
 /**
  * Metadata that stays true of a prefix. Responses needs `itemId` to pair the text with the reasoning before it.
- * The rest, such as signatures and citations, vouches for the exact text.
+ * The rest, such as signatures and citations, is valid only for the exact text.
  */
 const PREFIX_PARAMS = ["refusal", "phase", "itemId"];
 const LAST_SINGLE_UNIT = 0xffff;
@@ -54,8 +54,12 @@ export function cutText(completion: Completion, chars: number): Completion | und
   return { ...completion, choice, unknown };
 }
 
-/** A provider may bind signed reasoning to the conversation before it, which must then stay as it was sent. */
-export function sealsEarlierTurns({ choice }: Completion): boolean {
+/**
+ * Anthropic binds signed reasoning to the conversation before it, which must then stay as it was sent. Its models also
+ * answer through Bedrock and through hosts on OpenAI's wires, but a signature on Gemini's wires is Google's.
+ */
+export function bindsEarlierTurns({ wire, choice }: Completion): boolean {
+  if (wire === "gemini" || wire === "gemini-interactions") return false;
   const blocks = choice.flatMap((part) => (part.type === "reasoning" ? part.content : []));
   return blocks.some((block) => block.type === "redacted" || (block.type === "text" && block.signature !== undefined));
 }

@@ -2,7 +2,7 @@ import { DataFrame } from "./frame.js";
 
 /** A bounded FIFO of frames. Leaving a `for await` loop leaves it open, and the next loop carries on. */
 export interface Lane extends AsyncIterable<DataFrame> {
-  /** The frame takes its place at once. The promise resolves when it is within the capacity, flushed or closed on. */
+  /** The frame takes its place at once. The promise resolves when there is room for it, or on a flush or close. */
   send(frame: DataFrame): Promise<void>;
   /** Drops the frames sent so far, waiting ones included, unless they survive a flush. */
   interrupt(): void;
@@ -11,9 +11,15 @@ export interface Lane extends AsyncIterable<DataFrame> {
   readonly closed: boolean;
 }
 
-interface Entry {
+interface SendOptions {
+  /** Runs when a reader takes the frame, after which no interrupt can drop it. */
+  onRead?: () => void;
+  /** Keeps a frame whose kind an interrupt would drop. */
+  survivesFlush?: true;
+}
+
+interface Entry extends SendOptions {
   frame: DataFrame;
-  onRead: (() => void) | undefined;
   /** Releases the sender. */
   admit(): void;
 }
@@ -36,11 +42,10 @@ export class FrameLane implements Lane {
 
   constructor(private readonly capacity = DEFAULT_CAPACITY) {}
 
-  /** `onRead` runs at the moment when the frame passes beyond the reach of an interrupt. */
-  send(frame: DataFrame, onRead?: () => void): Promise<void> {
+  send(frame: DataFrame, options?: SendOptions): Promise<void> {
     if (this.closed) return Promise.resolve();
     return new Promise((admit) => {
-      if (this.entries.push({ frame, onRead, admit }) - this.head <= this.capacity) admit();
+      if (this.entries.push({ ...options, frame, admit }) - this.head <= this.capacity) admit();
       this.reads.shift()?.resolve(this.take());
     });
   }
@@ -50,7 +55,8 @@ export class FrameLane implements Lane {
     this.entries = [];
     this.head = 0;
     for (const entry of unread) {
-      const mustWait = DataFrame.survivesFlush(entry.frame) && this.entries.push(entry) > this.capacity;
+      const survives = entry.survivesFlush ?? DataFrame.survivesFlush(entry.frame);
+      const mustWait = survives && this.entries.push(entry) > this.capacity;
       if (!mustWait) entry.admit();
     }
   }
@@ -69,7 +75,7 @@ export class FrameLane implements Lane {
           else if (this.closed) resolve(DONE);
           else this.reads.push({ iterator, resolve });
         }),
-      // A read that its owner has given up would swallow the next frame.
+      // A read that is left waiting after its loop has ended would take the next frame, and lose it.
       return: async () => {
         for (const read of this.reads) if (read.iterator === iterator) read.resolve(DONE);
         this.reads = this.reads.filter((read) => read.iterator !== iterator);

@@ -1,13 +1,10 @@
 import { type Completion, IncompleteStreamError } from "../model/completion.js";
 import type { StreamItem } from "../model/items.js";
-import type { FatalError } from "../model/stream-error.js";
-import { DataFrame, ModelFrame } from "./frame.js";
+import type { FatalError, StreamError } from "../model/stream-error.js";
+import { DataFrame } from "./frame.js";
+import { agentFrame, Interleaver } from "./interleaver.js";
 
 type Items = AsyncIterable<StreamItem> & { completion?(): Completion };
-
-function agentSays(text: string, final: boolean): DataFrame {
-  return { type: "transcript", transcript: { role: "agent", text, final, stable: text.length } };
-}
 
 /** For items that come without their stream, and so without its message. */
 function emptyCompletion(error: FatalError): Completion {
@@ -16,22 +13,23 @@ function emptyCompletion(error: FatalError): Completion {
 }
 
 /** The frames of a generation that follow `generation-started`. */
-export async function* framesAfterStart(items: Items): AsyncGenerator<DataFrame> {
-  let text = "";
+export async function* framesAfterStart(
+  items: Items,
+  interleaver: Interleaver,
+  onUndeliveredCall?: (error: StreamError) => void,
+): AsyncGenerator<DataFrame> {
   for await (const item of items) {
-    if (item.type === "text" && item.text !== "") {
-      text += item.text;
-      yield agentSays(text, false);
-    } else if (item.type === "tool-call") {
-      yield DataFrame.fromModel(ModelFrame.fromToolCall(item.toolCall));
-    } else if (item.type === "error" && item.error.fatal) {
-      throw new IncompleteStreamError(items.completion?.() ?? emptyCompletion(item.error));
+    for (const frame of interleaver.push(item)) yield frame;
+    if (item.type === "error") {
+      if (item.error.fatal) throw new IncompleteStreamError(items.completion?.() ?? emptyCompletion(item.error));
+      if ("internalCallId" in item.error) onUndeliveredCall?.(item.error);
     } else if (item.type === "final") {
-      if (text !== "") yield agentSays(text, true);
+      if (interleaver.text !== "") yield agentFrame(interleaver.text, true);
       yield DataFrame.fromModel({ type: "generation-finished" });
       return;
     }
   }
+  if (items.completion?.().status !== "cancelled") yield* interleaver.release(true);
 }
 
 /**
@@ -43,7 +41,7 @@ export async function* toFrames(items: AsyncIterable<StreamItem>): AsyncIterable
   try {
     yield DataFrame.fromModel({ type: "generation-started" });
     reading = true;
-    yield* framesAfterStart(items);
+    yield* framesAfterStart(items, new Interleaver());
   } finally {
     // A reader that leaves at the first frame must release the source too.
     if (!reading) await items[Symbol.asyncIterator]().return?.();

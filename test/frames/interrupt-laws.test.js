@@ -45,13 +45,13 @@ function scenarioOf(wire, seed) {
 
 /** Notes each chunk at the moment when the decoder takes it. */
 function watchedSource(chunks, taken) {
-  const next = async () => ({
+  const read = async () => ({
     done: taken.length === chunks.length,
     get value() {
       return chunks[taken.push(chunks[taken.length]) - 1];
     },
   });
-  return { [Symbol.asyncIterator]: () => ({ next }) };
+  return { getReader: () => ({ read, cancel: async () => {}, releaseLock() {} }) };
 }
 
 async function ticks(count) {
@@ -66,7 +66,7 @@ async function play(scenario, point) {
       run.requests.push(history) === 1
         ? watchedSource(scenario.chunks, run.taken)
         : syntheticBody(scenario.wire, { text: [LAST_WORDS] }),
-    onError: (error) => run.errors.push(error),
+    onError: (error) => error.completion && run.errors.push(error),
   });
   async function read() {
     for await (const frame of stage.frames) {

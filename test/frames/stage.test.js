@@ -1,56 +1,11 @@
-import { describe, expect, test, vi } from "vitest";
-import { createStage } from "../../bindings/frames/index.js";
+import { describe, expect, test } from "vitest";
 import { fold, IncompleteStreamError } from "../../bindings/index.js";
 import { concat, syntheticBody, syntheticChunks } from "../support/bodies.js";
 import { collect, idle } from "../support/sources.js";
+import { asking, calling, outline, saying, staged, stalled } from "./staged.js";
 import { agent, call, custom, event, finished, result, started, user } from "./support.js";
 
-const calling = (...ids) => ids.map((id) => ({ id, name: "lookup", fragments: [`{"q":"${id}"}`] }));
-const saying = (...text) => syntheticBody("anthropic", { text });
-const asking = (...ids) => syntheticBody("anthropic", { calls: calling(...ids) });
 const LONG_TEXT = Array(300).fill("a");
-
-/** A response that stalls before the two frames that end it. */
-function stalled(turn) {
-  const chunks = syntheticChunks("anthropic", turn);
-  const cancel = vi.fn();
-  let body;
-  const source = new ReadableStream({
-    start(controller) {
-      body = controller;
-      body.enqueue(concat(chunks.slice(0, -2)));
-    },
-    cancel,
-  });
-  return { source, cancel, finish: () => body.enqueue(concat(chunks.slice(-2))) };
-}
-
-function outline(history) {
-  return history.map((turn) => {
-    if (turn.role === "user") return turn.text;
-    const parts = turn.completion.choice.map((part) => part.text ?? part.id ?? part.type);
-    return [...parts, ...(turn.results ?? [])];
-  });
-}
-
-/** A stage that answers with each of `replies` in turn. */
-function staged(replies, { read = true, ...options } = {}) {
-  const [requests, signals, errors, frames] = [[], [], [], []];
-  const stage = createStage({
-    generate(history, signal) {
-      signals.push(signal);
-      const reply = replies[requests.push(outline(history)) - 1] ?? saying("Done");
-      return typeof reply === "function" ? reply(signal) : reply;
-    },
-    onError: (error) => errors.push(error),
-    ...options,
-  });
-  const reading = read && collect(stage.frames, frames);
-  async function send(...sent) {
-    for (const frame of sent) await stage.send(frame).then(idle);
-  }
-  return { stage, requests, signals, errors, frames, reading, send };
-}
 
 describe("inputs", () => {
   test("a final user transcript starts a generation, and the conversation is kept", async () => {
@@ -185,16 +140,17 @@ describe("an interrupt", () => {
     expect([signals[0].aborted, reply.cancel.mock.calls.length, errors]).toEqual([true, 1, []]);
   });
 
-  test("cuts a finished generation, and can cut it further", async () => {
+  test.each([
+    [{}, ["Hi", ["Hi 😀 there", ""]]],
+    [{ heardChars: 4 }, ["Hi", ["Hi "]]],
+    [{ unheardChars: 7 }, ["Hi", ["Hi "]]],
+    [{ heardChars: 0 }, ["Hi"]],
+  ])("with %j cuts a finished generation, and no later one cuts it further", async (heard, expected) => {
     const { stage, send } = staged([syntheticBody("gemini", { text: ["Hi 😀 there"], signature: "c2ln" })]);
     await send(user("Hi"));
     const before = stage.history;
-    stage.interrupt();
-    expect(stage.history).toEqual(before);
-    stage.interrupt({ heardChars: 4 });
-    expect(stage.history[1].completion.choice).toEqual([{ type: "text", text: "Hi " }]);
-    stage.interrupt({ heardChars: 0 });
-    expect([outline(stage.history), outline(before)]).toEqual([["Hi"], ["Hi", ["Hi 😀 there", ""]]]);
+    for (const options of [heard, { heardChars: 0 }, { unheardChars: 99 }]) stage.interrupt(options);
+    expect([outline(stage.history), outline(before)]).toEqual([expected, ["Hi", ["Hi 😀 there", ""]]]);
   });
 
   test("by default keeps the text that was read", async () => {
@@ -259,11 +215,13 @@ describe("an interrupt", () => {
     expect(outline(stage.history)).toEqual(expected);
   });
 
-  test.each([-1, Number.NaN])("refuses heardChars of %d", (heardChars) => {
-    const { stage } = staged([]);
-    expect(() => stage.interrupt({ heardChars })).toThrow(
-      new RangeError(`heardChars must be at least 0, got ${heardChars}`),
-    );
+  test.each([
+    [{ heardChars: -1 }, new RangeError("heardChars must be at least 0, got -1")],
+    [{ heardChars: Number.NaN }, new RangeError("heardChars must be at least 0, got NaN")],
+    [{ unheardChars: -1 }, new RangeError("unheardChars must be at least 0, got -1")],
+    [{ heardChars: 1, unheardChars: 1 }, new TypeError("Give either heardChars or unheardChars, not both")],
+  ])("refuses %o", (options, error) => {
+    expect(() => staged([]).stage.interrupt(options)).toThrow(error);
   });
 });
 

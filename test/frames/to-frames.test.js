@@ -27,7 +27,7 @@ test.each(WIRES)("reasoning is never a transcript on %s", async (wire) => {
 
 test("text and calls keep their interleaving", async () => {
   const frames = await collect(toFrames(itemsOf(text("A"), whole("a"), text("B"), whole("b"), final)));
-  expect(frames).toEqual([started, agent("A"), call("a"), agent("AB"), call("b"), agent("AB", true), finished]);
+  expect(frames).toEqual([started, agent("A"), call("a"), agent("A B"), call("b"), agent("A B", true), finished]);
 });
 
 test("a generation with only calls has no transcript", async () => {
