@@ -3,7 +3,7 @@ import { type JsonObject, type JsonValue, setMember } from "../util/json.js";
 type Container = JsonValue[] | JsonObject;
 
 /** A container whose closing bracket has not arrived. */
-interface Level {
+interface OpenContainer {
   readonly live: Container;
   /** The member being written: an index in an array, a key in an object. */
   slot: number | string;
@@ -21,25 +21,25 @@ function shallowCopy(container: Container): Container {
 /**
  * A JSON value that is written in document order, with copy-on-write snapshots.
  *
- * Only open containers change, so only they are ever copied. One that a snapshot has seen has a mirror, which takes
- * the same writes and stands for it in later snapshots. One that opens and closes between two snapshots is shared.
+ * Only open containers change, so only they are ever copied. A snapshot holds a copy of each open container, and later
+ * writes go to both the container and a fresh copy. A container that closed before any snapshot saw it is never copied.
  */
 export class GrowingValue {
-  /** The root is the one element of an outer array, so that it needs no rules of its own. */
-  private readonly holder: JsonValue[] = [];
-  private top: Level = { live: this.holder, slot: 0 };
-  private readonly levels = [this.top];
-  /** The mirrors of the outermost levels, by depth. */
-  private readonly mirrors: Container[] = [];
-  /** Whether a caller holds the mirrors, which must then be copied before the next write. */
-  private published = false;
+  /** The value is the one element of this array, so that it is written like any other member. */
+  private readonly root: JsonValue[] = [];
+  private top: OpenContainer = { live: this.root, slot: 0 };
+  private readonly stack = [this.top];
+  /** The copies that snapshots show in place of the open containers, by depth. */
+  private readonly copies: Container[] = [];
+  /** Whether a snapshot holds the copies, which must then be replaced before the next write. */
+  private copiesAreShared = false;
 
   get value(): JsonValue | undefined {
-    return this.holder[0];
+    return this.root[0];
   }
 
   get inside(): "array" | "object" | "root" {
-    if (this.levels.length === 1) return "root";
+    if (this.stack.length === 1) return "root";
     return typeof this.top.slot === "number" ? "array" : "object";
   }
 
@@ -53,40 +53,41 @@ export class GrowingValue {
 
   /** Writes the current member, over what it held. */
   set(member: JsonValue): void {
-    const { top, mirrors } = this;
+    const { top, copies } = this;
     write(top.live, top.slot, member);
-    if (mirrors.length === 0) return;
-    if (this.published) {
-      this.published = false;
-      for (let depth = 0; depth < mirrors.length; depth++) this.mirror(depth, mirrors[depth] as Container);
+    if (copies.length === 0) return;
+    if (this.copiesAreShared) {
+      this.copiesAreShared = false;
+      for (let depth = 0; depth < copies.length; depth++) this.copyInto(depth, copies[depth] as Container);
     }
-    if (mirrors.length === this.levels.length) write(mirrors.at(-1) as Container, top.slot, member);
+    if (copies.length === this.stack.length) write(copies.at(-1) as Container, top.slot, member);
   }
 
   open(live: Container): void {
     this.set(live);
     this.top = { live, slot: Array.isArray(live) ? 0 : "" };
-    this.levels.push(this.top);
+    this.stack.push(this.top);
   }
 
   close(): void {
-    const { levels, mirrors } = this;
-    if (mirrors.length === levels.length) mirrors.pop();
-    levels.pop();
-    this.top = levels[levels.length - 1] as Level;
+    const { stack, copies } = this;
+    if (copies.length === stack.length) copies.pop();
+    stack.pop();
+    this.top = stack[stack.length - 1] as OpenContainer;
   }
 
   snapshot(): JsonValue | undefined {
-    const { levels, mirrors } = this;
-    for (let depth = mirrors.length; depth < levels.length; depth++) this.mirror(depth, (levels[depth] as Level).live);
-    this.published = true;
-    return (mirrors[0] as JsonValue[])[0];
+    const { stack, copies } = this;
+    for (let depth = copies.length; depth < stack.length; depth++)
+      this.copyInto(depth, (stack[depth] as OpenContainer).live);
+    this.copiesAreShared = true;
+    return (copies[0] as JsonValue[])[0];
   }
 
-  /** Makes a copy of `source` the mirror at `depth`. The mirror above it must be unpublished. */
-  private mirror(depth: number, source: Container): void {
+  /** Puts a copy of `source` at `depth`, and links it into its parent copy, which no snapshot may hold. */
+  private copyInto(depth: number, source: Container): void {
     const copy = shallowCopy(source);
-    this.mirrors[depth] = copy;
-    if (depth > 0) write(this.mirrors[depth - 1] as Container, (this.levels[depth - 1] as Level).slot, copy);
+    this.copies[depth] = copy;
+    if (depth > 0) write(this.copies[depth - 1] as Container, (this.stack[depth - 1] as OpenContainer).slot, copy);
   }
 }

@@ -40,12 +40,12 @@ class Call implements LiveCall {
     this.json.push(fragment);
   }
 
-  /** The whole call outranks the fragments. Where it only continues them, the value keeps its identity. */
+  /** The delivered arguments replace the fragments. If they start with those, parsing goes on and `value` keeps its identity. */
   deliver({ name, argumentsJson }: ToolCall["function"]): void {
     const continues = argumentsJson.startsWith(this.received.text);
     if (!continues) this.json = createPartialJson();
     this.json.push(continues ? argumentsJson.slice(this.received.text.length) : argumentsJson);
-    // A bare number has no closing character of its own.
+    // The parser shows a bare number such as `12` only when a character follows it.
     this.json.push(" ");
     this.received.clear();
     this.name = name;

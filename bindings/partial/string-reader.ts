@@ -19,7 +19,7 @@ export class StringReader {
   /** The value of the hex digits so far, in an unfinished `\u` escape. */
   private escapedUnit = 0;
 
-  /** All that may be shown. Do not read its characters: that would flatten it, at the cost of its length. */
+  /** The string so far. Reading a character of it makes the engine copy all of it, so callers only pass it on. */
   get text(): string {
     return this.decoded.text;
   }
