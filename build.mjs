@@ -8,6 +8,8 @@ const STANDALONE = {
   replay: "bindings/replay/index.ts",
   partial: "bindings/partial/index.ts",
   ui: "bindings/ui/index.ts",
+  // For the inspector. The package does not export it.
+  captures: "bindings/captures/index.ts",
 };
 const DECODING = {
   index: "bindings/index.ts",

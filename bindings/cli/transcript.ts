@@ -1,5 +1,7 @@
-import type { Reasoning, StreamFinal, StreamItem } from "../index.js";
+import type { JsonValue, Reasoning, StreamFinal, StreamItem } from "../index.js";
 import { readableText } from "../model/content.js";
+import { nameOfUnknown } from "../model/unknown-name.js";
+import { isObject } from "../util/json.js";
 import { escapeControls } from "./escape.js";
 
 // Select Graphic Rendition codes.
@@ -15,24 +17,41 @@ function describeFinal({ finishReason, nativeFinishReason, model, usage }: Strea
   return `${reason ?? "no reason given"}${model ? `, ${model}` : ""}, tokens: ${input}, ${output}`;
 }
 
+/** Members that tell a reader nothing, and would crowd out those that do. */
+const BOOKKEEPING = /^(type|status|id|.*_id|.*Id|.*[sS]ignature|encrypted_content)$/;
+const EXCERPT_LENGTH = 160;
+
+/** The item's name and the start of its JSON. Nothing for a progress event. */
+function describeUnknown(value: JsonValue): string | undefined {
+  const name = nameOfUnknown(value);
+  if (name === undefined) return undefined;
+  const content = isObject(value) && isObject(value[name]) && !value.type ? value[name] : value;
+  const json = JSON.stringify(content, (key, member) => (BOOKKEEPING.test(key) ? undefined : member));
+  return `${name} ${json.length > EXCERPT_LENGTH ? `${json.slice(0, EXCERPT_LENGTH).toWellFormed()}…` : json}`;
+}
+
 /** Turns items into text for a person to read as they arrive. */
 export class Transcript {
-  /** The part whose words were shown last, while more may follow them. */
-  private flowing: string | undefined;
+  /** The part that was shown last. More of its text continues the line, with no new label. */
+  private openPart: string | undefined;
   private atLineStart = true;
   private readonly shownReasoning = new Set<string>();
 
   constructor(private readonly color: boolean) {}
 
+  heading(name: string, label: string | undefined): string {
+    return `${this.paint(escapeControls(label ? `${name}: ${label}` : name), BOLD)}\n`;
+  }
+
   show(item: StreamItem): string {
     switch (item.type) {
       case "text": {
         const label = item.additionalParams?.refusal ? "refusal" : "text";
-        return this.flow(label, label, item.text);
+        return (item.starts ? this.endLine() : "") + this.append(label, label, item.text);
       }
       case "reasoning-delta":
         this.shownReasoning.add(item.id);
-        return this.flow(item.id, "reasoning", item.reasoning, DIM);
+        return this.append(item.id, "reasoning", item.reasoning, DIM);
       case "reasoning":
         return this.showWhole(item.id, item.reasoning);
       case "tool-call": {
@@ -41,9 +60,13 @@ export class Transcript {
       }
       case "final":
         return this.line("finish", describeFinal(item.final));
+      case "unknown": {
+        const description = describeUnknown(item.payload.value);
+        return description ? this.line("unknown", description, DIM) : "";
+      }
       case "error":
         return this.endLine();
-      default:
+      case "tool-call-delta":
         return "";
     }
   }
@@ -54,20 +77,20 @@ export class Transcript {
     return this.line("reasoning", readableText(reasoning) || "(not readable)", DIM);
   }
 
-  private line(label: string, words: string, style?: number): string {
-    return this.endLine() + this.flow(label, label, words, style) + this.endLine();
+  private line(label: string, text: string, style?: number): string {
+    return this.endLine() + this.append(label, label, text, style) + this.endLine();
   }
 
-  private flow(part: string, label: string, words: string, style?: number): string {
-    const heading = part === this.flowing ? "" : `${this.endLine()}${this.paint(`${label}:`, BOLD)} `;
-    this.flowing = part;
-    this.atLineStart = words.endsWith("\n");
-    return heading + this.paint(escapeControls(words.replaceAll("\r", "")), style);
+  private append(part: string, label: string, text: string, style?: number): string {
+    const heading = part === this.openPart ? "" : `${this.endLine()}${this.paint(`${label}:`, BOLD)} `;
+    this.openPart = part;
+    this.atLineStart = text.endsWith("\n");
+    return heading + this.paint(escapeControls(text.replaceAll("\r", "")), style);
   }
 
   private endLine(): string {
     const ending = this.atLineStart ? "" : "\n";
-    this.flowing = undefined;
+    this.openPart = undefined;
     this.atLineStart = true;
     return ending;
   }

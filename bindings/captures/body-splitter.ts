@@ -1,0 +1,140 @@
+import type { JsonObject } from "../util/json.js";
+import { encodeUtf8 } from "../util/utf8.js";
+import type { Entry } from "./entries.js";
+import { bareErrorMessage, DONE } from "./event-facts.js";
+import { hasFailed, type ResponseHead } from "./http-head.js";
+import { restoreEvent } from "./logged-event.js";
+import { StreamTracker } from "./stream-tracker.js";
+
+/** What a capture says of a stream, apart from its body. */
+export interface StreamHead {
+  /** The request's method and address, in a HAR file. */
+  label?: string;
+  response?: ResponseHead | undefined;
+  /** Why the body is missing, where the capture knows. */
+  note?: string;
+}
+
+/** A piece of a stream's body. With `event` it is a line of a log, which goes to `pushEvent` and not to `push`. */
+export interface Piece {
+  bytes: Uint8Array;
+  event?: JsonObject | string;
+}
+
+export interface CaptureSink {
+  /** A stream begins, so the one before it has ended. */
+  begin(head: StreamHead): void;
+  write(piece: Piece): void;
+}
+
+/** Past this, text of no known kind goes to the decoder, which says what it is. */
+const MAX_HELD_BYTES = 65536;
+const SSE_FIELD = /^(event|id|retry|error)?:/;
+/** A line of a log with none of these is a title or a fence. With one it may be a damaged event, which must be reported. */
+const MAY_BE_EVENT = /[{}"]/;
+
+/** How the decoder takes a stream: as it is, event by event, or as one response with nothing after it. */
+type Form = "bytes" | "events" | "whole";
+
+function formOf({ framing, facts, event, isVerbatim }: Entry, opensArray: boolean): Form {
+  if (framing !== "json") return "bytes";
+  if (!isVerbatim) return "events";
+  if (facts?.role === "whole") return "whole";
+  const isGeminiBody = opensArray && facts?.wire === "gemini" && !event?.sdkHttpResponse;
+  return isGeminiBody || (facts?.wire === "ollama" && !opensArray) ? "bytes" : "events";
+}
+
+/** Splits the entries of a body, which may be several bodies or logs one after another, into streams. */
+export class BodySplitter {
+  /** Whether any event was of a known wire. */
+  recognized = false;
+  /** Absent until the first stream has begun. */
+  private form: Form | undefined;
+  private tracker = new StreamTracker();
+  /** Entries that belong with the next frame, whichever stream that is in: `event:` lines, an opening bracket, a title. */
+  private held: Entry[] = [];
+  private heldBytes = 0;
+  private followsComma = false;
+
+  constructor(
+    private readonly sink: CaptureSink,
+    readonly head: StreamHead,
+  ) {}
+
+  get hasBegun(): boolean {
+    return this.form !== undefined;
+  }
+
+  get isEmpty(): boolean {
+    return !this.form && this.held.every((entry) => entry.kind === "blank");
+  }
+
+  add(entry: Entry): void {
+    const { facts, framing, text } = entry;
+    if (hasFailed(this.head.response)) {
+      if (this.form || entry.kind !== "blank") this.flush(entry);
+    } else if (facts && framing) {
+      const seen = { facts, framing, text };
+      if (!this.form || this.tracker.isOfNextStream(seen)) this.beginAt(entry);
+      this.tracker.add(seen);
+      this.recognized ||= facts.wire !== undefined;
+      this.flush(entry);
+    } else if (this.continuesStream(entry)) {
+      this.flush(entry);
+    } else {
+      // A log may start with its request, which is one long object.
+      if (this.held.push(entry) > 1 || entry.kind !== "object") this.heldBytes += entry.bytes.length;
+      if (this.heldBytes > MAX_HELD_BYTES) this.flush();
+    }
+  }
+
+  end(): void {
+    const [only, ...others] = this.held.filter((entry) => entry.kind !== "blank");
+    const isAlone = only?.event && others.length === 0 && !this.form;
+    const message = isAlone && bareErrorMessage(only.event as JsonObject);
+    if (!message) {
+      this.flush();
+      return;
+    }
+    this.sink.begin(this.head);
+    this.sink.write({ bytes: only.bytes, event: { error: { ...only.event, message } } });
+  }
+
+  private continuesStream({ kind, framing, text }: Entry): boolean {
+    if (framing === "sse" || framing === "binary") return true;
+    if (!this.form) return false;
+    return framing === "json" || (this.held.length === 0 && kind !== "line" && text !== "[");
+  }
+
+  /** Of the held entries, the new stream keeps only those that are part of its framing. */
+  private beginAt(entry: Entry): void {
+    const opensArray = this.held.some(({ text }) => text === "[");
+    const isFraming = ({ kind, text }: Entry): boolean =>
+      entry.framing === "sse" ? kind === "blank" || SSE_FIELD.test(text) : text === "[" && entry.framing === "json";
+    this.held = this.held.filter(isFraming);
+    // One array may log several streams, and Gemini's array form is cut unless it is closed.
+    if (this.followsComma && this.form === "bytes" && !opensArray) this.sink.write({ bytes: encodeUtf8("]") });
+    this.sink.begin(this.form ? { label: this.head.label } : this.head);
+    this.form = formOf(entry, opensArray);
+    this.tracker = new StreamTracker();
+  }
+
+  private flush(last?: Entry): void {
+    if (!this.form) this.sink.begin(this.head);
+    this.form ??= "bytes";
+    for (const entry of this.held) this.write(entry);
+    this.held = [];
+    this.heldBytes = 0;
+    if (last) this.write(last);
+  }
+
+  private write({ kind, bytes, text, event, facts, isVerbatim }: Entry): void {
+    if (kind !== "blank") this.followsComma = text === ",";
+    if (this.form === "bytes" || (this.form === "whole" && facts?.role === "whole")) {
+      this.sink.write({ bytes });
+    } else if (this.form === "events" && (facts || MAY_BE_EVENT.test(text))) {
+      const unparsed = facts === DONE ? "[DONE]" : text;
+      this.sink.write({ bytes, event: event ? restoreEvent(event, isVerbatim ? text : "") : unparsed });
+    }
+  }
+}

@@ -1,0 +1,53 @@
+// Writing an SDK's event to a log changes some of them. This restores what the SDK gave.
+import { list, object } from "../codec/fields.js";
+import { fromBase64 } from "../util/base64.js";
+import { isObject, type JsonObject, type JsonValue, parseJson } from "../util/json.js";
+import { decodeUtf8 } from "../util/utf8.js";
+
+/** Members whose keys the user or the model chose. */
+const USER_DATA = ["args", "response"];
+/** No SDK's schema is this deep. */
+const SCHEMA_DEPTH = 12;
+
+/** Google's Python SDK dumps `finishReason` as `finish_reason`, and every member that is not set as `null`. */
+function camelCased(value: JsonValue, depth: number): JsonValue {
+  if (typeof value !== "object" || value === null || depth > SCHEMA_DEPTH) return value;
+  if (Array.isArray(value)) return value.map((element) => camelCased(element, depth + 1));
+  const members = Object.entries(value).filter(([, member]) => member !== null);
+  return Object.fromEntries(
+    members.map(([key, member]) => [
+      key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase()),
+      USER_DATA.includes(key) ? member : camelCased(member, depth + 1),
+    ]),
+  );
+}
+
+/** Base64 on the wire. `JSON.stringify` writes a `Uint8Array` as `{"0":123,…}`, and a `Buffer` as `{"data":[123,…]}`. */
+function bytesOf(value: JsonValue | undefined): Uint8Array | undefined {
+  if (typeof value === "string") return fromBase64(value);
+  if (!isObject(value)) return undefined;
+  return Uint8Array.from((value.type === "Buffer" ? list(value.data) : Object.values(value)) as number[]);
+}
+
+/** The model's own event, inside a wrapper or in Python's spelling. Any other event is returned as it is. */
+export function unwrapEvent(event: JsonObject): JsonObject {
+  // Bedrock's InvokeModelWithResponseStream.
+  const inner = bytesOf(object(event.chunk).bytes);
+  if (inner) return object(parseJson(decodeUtf8(inner)));
+  // Mistral's SDK, and logs of SSE events.
+  const isWrapped = Object.keys(event).every((key) => ["data", "event", "id", "retry"].includes(key));
+  const data = isWrapped && typeof event.data === "string" ? parseJson(event.data) : event.data;
+  if (isWrapped && isObject(data)) return data;
+  const isPythonGemini = "candidates" in event && ("usage_metadata" in event || "model_version" in event);
+  return isPythonGemini ? object(camelCased(event, 0)) : event;
+}
+
+/** What to give the decoder's `pushEvent` for a line of a log. */
+export function restoreEvent(event: JsonObject, text: string): JsonObject | string {
+  const { contentBlockDelta, candidates, sdkHttpResponse } = event;
+  const reasoning = object(object(object(contentBlockDelta).delta).reasoningContent);
+  if (isObject(reasoning.redactedContent))
+    Object.assign(reasoning, { redactedContent: bytesOf(reasoning.redactedContent) });
+  // Gemini's arguments are objects, so only the text keeps their big integers exact.
+  return candidates && !sdkHttpResponse && text !== "" ? text : event;
+}

@@ -1,0 +1,102 @@
+import { type CaptureSink, type Piece, pushPiece, type StreamHead } from "../captures/index.js";
+import { createDecoder, type DecodeOptions, type Decoder, type StreamError, type StreamItem } from "../index.js";
+import { escapeControls } from "./escape.js";
+import { Transcript } from "./transcript.js";
+
+export interface PrintOptions {
+  format: "transcript" | "json" | "events";
+  color: boolean;
+  decode: DecodeOptions;
+}
+
+export interface Output {
+  to: "stdout" | "stderr";
+  text: string;
+}
+
+/** Input that is no stream may never end, as with `yes | deltafold`. */
+const MAX_FOREIGN_LINES = 100_000;
+
+export function complaint(message: string): string {
+  return `deltafold: ${escapeControls(message)}\n`;
+}
+
+function describeError(error: StreamError): string {
+  const summary = `${error.code}: ${error.message}`;
+  if (error.code !== "http" && error.code !== "provider") return summary;
+  const { kind, retryAfterMs, requestId } = error;
+  const details = [
+    kind !== "other" && kind,
+    retryAfterMs !== undefined && `retry after ${retryAfterMs / 1000} s`,
+    requestId && `request ${requestId}`,
+  ].filter(Boolean);
+  return details.length > 0 ? `${summary} (${details.join(", ")})` : summary;
+}
+
+/** Decodes each stream of a capture, and collects what to print. */
+export class Printer implements CaptureSink {
+  allCompleted = true;
+  /** Set when the input has gone on for long, and shown no known wire. */
+  givesUp = false;
+  private outputs: Output[] = [];
+  private streams = 0;
+  private pieces = 0;
+  private decoder: Decoder | undefined;
+  private readonly transcript: Transcript;
+  /** Names the stream in a complaint, where the capture has several. */
+  private place = "";
+
+  constructor(private readonly options: PrintOptions) {
+    this.transcript = new Transcript(options.color);
+    // The decoder checks the options, and a mistake must not wait for the input.
+    createDecoder(options.decode).cancel();
+  }
+
+  begin({ label, response, note }: StreamHead): void {
+    this.end();
+    const name = `stream ${++this.streams}`;
+    const isNamed = this.streams > 1 || label !== undefined;
+    this.place = isNamed ? `${name}: ` : "";
+    this.pieces = 0;
+    this.decoder = createDecoder({ ...this.options.decode, response });
+    if (isNamed && this.options.format === "transcript") {
+      this.print("stdout", `${this.streams > 1 ? "\n" : ""}${this.transcript.heading(name, label)}`);
+    }
+    if (note) this.print("stderr", complaint(this.place + note));
+  }
+
+  write(piece: Piece): void {
+    const { decoder } = this;
+    if (!decoder) return;
+    this.show(decoder, pushPiece(decoder, piece));
+    if (++this.pieces === MAX_FOREIGN_LINES) this.givesUp = decoder.completion().wire === undefined;
+  }
+
+  end(): void {
+    if (this.decoder) this.show(this.decoder, this.decoder.end());
+  }
+
+  take(): Output[] {
+    return this.outputs.splice(0);
+  }
+
+  private show(decoder: Decoder, items: StreamItem[]): void {
+    const { format } = this.options;
+    for (const item of items) {
+      const isLast = item.type === "final" || (item.type === "error" && item.error.fatal);
+      const completion = isLast ? decoder.completion() : undefined;
+      if (format === "events") this.print("stdout", `${escapeControls(JSON.stringify(item))}\n`);
+      if (format === "transcript") this.print("stdout", this.transcript.show(item));
+      if (item.type === "error") this.print("stderr", complaint(this.place + describeError(item.error)));
+      if (!completion) continue;
+      if (format === "json") this.print("stdout", `${escapeControls(JSON.stringify(completion, null, 2))}\n`);
+      this.allCompleted &&= completion.status === "complete";
+    }
+  }
+
+  private print(to: Output["to"], text: string): void {
+    const last = this.outputs.at(-1);
+    if (last?.to === to) last.text += text;
+    else if (text !== "") this.outputs.push({ to, text });
+  }
+}
