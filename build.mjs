@@ -6,6 +6,7 @@ const WASM = "build/engine.wasm";
 /** These need no decoder. Building them apart keeps the core in few files, each of which costs start-up time. */
 const STANDALONE = {
   replay: "bindings/replay/index.ts",
+  request: "bindings/request/index.ts",
   partial: "bindings/partial/index.ts",
   ui: "bindings/ui/index.ts",
   // For the inspector. The package does not export it.
@@ -22,6 +23,11 @@ const DECODING = {
 function bundle(outdir, entryPoints, resolution) {
   const setup = (plugin) => {
     plugin.onResolve({ filter: /^deltafold:wasm$/ }, () => resolution);
+    // Every build imports the one `RequestError`, so that `instanceof` holds whichever entry threw.
+    plugin.onResolve({ filter: /\/request-error\.js$/ }, () => ({
+      path: `${outdir === "dist" ? "." : ".."}/request-error.js`,
+      external: true,
+    }));
     plugin.onLoad({ filter: /./, namespace: "wasm" }, () => ({ contents: readFileSync(WASM), loader: "base64" }));
   };
   return build({
@@ -45,6 +51,7 @@ if (error) throw error;
 rmSync("dist", { recursive: true, force: true });
 await bundle("dist", { ...DECODING, cli: "bindings/cli/main.ts" }, { path: "engine.wasm", namespace: "wasm" });
 await bundle("dist", STANDALONE);
+await bundle("dist", ["bindings/model/request-error.ts"]);
 // workerd may not compile bytes, but it can import them as a module.
 await bundle("dist/workerd", DECODING, { path: "./engine.wasm", external: true });
 copyFileSync(WASM, "dist/workerd/engine.wasm");

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../util/json.js";
-import type { HostProfile } from "./host-profile.js";
+import type { Effort, HostProfile } from "./host-profile.js";
 import type { CacheMark, Native, RequestTurn } from "./turn.js";
 import type { Wire } from "./wire.js";
 
@@ -25,8 +25,6 @@ export type Tool =
   | { type: "hosted"; wire: Wire; value: JsonObject; cache?: CacheMark };
 
 export type ToolChoice = "auto" | "none" | "required" | { name: string; namespace?: string };
-
-export type Effort = "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
 
 export interface ModelRequest {
   model?: string;

@@ -1,15 +1,15 @@
-import { AssistantTurn } from "../codec/request/assistant-turn.js";
+import { CacheMarks } from "../codec/request/cache-marks.js";
 import { CallIds } from "../codec/request/call-ids.js";
-import { checkTurn } from "../codec/request/check-turn.js";
-import { TurnContext } from "../codec/request/context.js";
-import type { HostProfile } from "../model/host-profile.js";
-import type { ReplayChange } from "../model/request.js";
-import type { Turn } from "../model/turn.js";
+import { turnFault } from "../codec/request/check-turn.js";
+import { type Scope, TurnContext } from "../codec/request/context.js";
+import { History, hasCompletion, isIssuer } from "../codec/request/history.js";
+import type { ReplayChange, RequestChange } from "../model/request.js";
+import type { RequestTurn, Turn } from "../model/turn.js";
 import type { Wire } from "../model/wire.js";
-import { withBytes } from "../wires/bedrock/bytes.js";
-import type { BedrockMessage } from "../wires/bedrock/schema.js";
+import { decodeBinaryMembers } from "../wires/bedrock/bytes.js";
+import type { BedrockMessage, BedrockRequestMessage } from "../wires/bedrock/schema.js";
 import { hostProfile } from "../wires/hosts.js";
-import { type WireMessage, WRITERS } from "./registry.js";
+import { type RequestMessage, type WireMessage, WRITERS } from "./registry.js";
 
 export interface ReplayOptions<W extends Wire = Wire> {
   wire: W;
@@ -25,57 +25,69 @@ export interface Replay<W extends Wire> {
   changes: ReplayChange[];
 }
 
-/** Writes turns, from any wire, as the messages of a request. Throws a `TypeError` that names a bad turn. */
-export function replay(
-  turns: readonly Turn[],
-  options: ReplayOptions<"bedrock"> & { /** Binary members are bytes, as the AWS SDK takes them. */ bytes: true },
-): { messages: BedrockMessage<Uint8Array>[]; changes: ReplayChange[] };
-export function replay<W extends Wire>(turns: readonly Turn[], options: ReplayOptions<W>): Replay<W>;
-export function replay(
-  turns: readonly Turn[],
-  options: ReplayOptions & { bytes?: boolean },
-): { messages: unknown[]; changes: ReplayChange[] } {
-  if (options?.wire !== "bedrock" || !options.bytes) return writeTurns(turns, options);
-  const { messages, changes } = writeTurns(turns, { ...options, wire: options.wire });
-  return { messages: withBytes(messages), changes };
-}
+type WithBytes = ReplayOptions<"bedrock"> & { /** Binary members are bytes, as the AWS SDK takes them. */ bytes: true };
+type Replayed<Message> = { messages: Message[]; changes: ReplayChange[] };
 
-function writeTurns<W extends Wire>(turns: readonly Turn[], options: ReplayOptions<W>): Replay<W> {
+/** Writes turns, from any wire, as the messages of a request. Throws a `TypeError` that names a bad turn. */
+export function replay(turns: readonly Turn[], options: WithBytes): Replayed<BedrockMessage<Uint8Array>>;
+export function replay(turns: readonly RequestTurn[], options: WithBytes): Replayed<BedrockRequestMessage<Uint8Array>>;
+export function replay<W extends Wire>(turns: readonly Turn[], options: ReplayOptions<W>): Replay<W>;
+export function replay<W extends Wire>(
+  turns: readonly RequestTurn[],
+  options: ReplayOptions<W>,
+): Replayed<RequestMessage[W]>;
+// `ReturnType<typeof replay>` and `Parameters<typeof replay>` see the last signature.
+export function replay<W extends Wire>(turns: readonly Turn[], options: ReplayOptions<W>): Replay<W>;
+export function replay(turns: readonly RequestTurn[], options: ReplayOptions & { bytes?: boolean }): Replayed<unknown> {
   if (!Object.hasOwn(WRITERS, options?.wire)) {
     throw new TypeError(`wire must be one of ${Object.keys(WRITERS).join(", ")}, got ${JSON.stringify(options?.wire)}`);
   }
   if (!Array.isArray(turns)) throw new TypeError("turns must be an array");
+  const error = (message: string): Error => new TypeError(message);
+  const scope: Scope = {
+    wire: options.wire,
+    changes: [],
+    ids: new CallIds(),
+    marks: new CacheMarks(),
+    isFresh: false,
+    error,
+  };
+  const messages = writeTurns(turns, options, scope);
+  if (options.wire === "bedrock" && options.bytes) decodeBinaryMembers(messages, error);
+  return { messages, changes: scope.changes.map((change) => asReplayChange(change, turns.length - 1)) };
+}
+
+/** `ReplayChange` has no word for media or for cache marks, which concern the conversation as a whole. */
+function asReplayChange({ turn, kind, what, message }: RequestChange, lastTurn: number): ReplayChange {
+  const word = what === "media" ? "item" : what === "setting" || what === "tool" ? "metadata" : what;
+  return { turn: turn ?? lastTurn, kind, what: word, message };
+}
+
+function writeTurns<W extends Wire>(
+  turns: readonly RequestTurn[],
+  options: ReplayOptions<W>,
+  scope: Scope,
+): RequestMessage[W][] {
   const { wire, provider, model } = options;
-  const writer = WRITERS[wire];
-  const result: Replay<W> = { messages: [], changes: [] };
-  const ids = new CallIds();
-  const append = (message: WireMessage[W], context: TurnContext): void => {
-    if (writer.append) writer.append(result.messages, message, context);
-    else result.messages.push(message);
-  };
-  const profiles = new Map<string, HostProfile>();
-  const contextFor = (index: number, label?: string, name?: string): TurnContext => {
-    const key = `${label}\n${name}`;
-    const profile = profiles.get(key) ?? hostProfile(wire, label, name);
-    profiles.set(key, profile);
-    return new TurnContext(index, result.changes, profile, name);
-  };
+  const history = new History(WRITERS[wire]);
+  const contextFor = (index?: number, label?: string, name?: string): TurnContext =>
+    new TurnContext(index, scope, hostProfile(wire, label, name), name);
   // With no `provider` given, the target is taken to be the host of the latest turn on its wire.
   let host = provider;
-  for (const [index, turn] of (turns as readonly Turn[]).entries()) {
-    checkTurn(turn, index);
-    if (turn.role === "user") {
-      append(writer.user(turn.text), contextFor(index, host, model));
+  for (const [index, turn] of turns.entries()) {
+    const isBlank = turn?.role === "user" && "text" in turn && turn.text?.trim?.() === "";
+    const fault = turnFault(turn) ?? (isBlank ? "the text is blank, which providers reject" : undefined);
+    if (fault) throw scope.error(`turns[${index}]: ${fault}`);
+    if (!hasCompletion(turn)) {
+      history.add(turn, contextFor(index, host, model));
       continue;
     }
     const { completion, results } = turn;
-    const toIssuer = completion.wire === wire && (provider === undefined || provider === completion.provider);
+    const toIssuer = isIssuer(completion, options);
     host = provider ?? (toIssuer ? completion.provider : undefined);
     const context = contextFor(index, host, model ?? (toIssuer ? completion.model : undefined));
-    const awaitsResults = results === undefined && index === turns.length - 1;
-    const written = writer.assistant(new AssistantTurn(turn, context, { toIssuer, awaitsResults, ids }));
-    if (written.length === 0) context.report("dropped", "turn", "The turn has nothing that the target takes");
-    for (const message of written) append(message, context);
+    history.add(turn, context, toIssuer, results === undefined && index === turns.length - 1);
   }
-  return result;
+  scope.marks.placeAll(contextFor(undefined, host, model));
+  return history.messages;
 }

@@ -21,3 +21,10 @@ export function fromBase64(text: string): Uint8Array<ArrayBuffer> | undefined {
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return bytes;
 }
+
+/** URL-safe or unpadded base64 in the standard alphabet, with its padding. */
+export function standardBase64(text: string): string {
+  const standard = text.includes("-") || text.includes("_") ? text.replaceAll("-", "+").replaceAll("_", "/") : text;
+  const missing = -standard.length & 3;
+  return missing === 0 || /[\s=]/.test(standard) ? standard : standard + "=".repeat(missing);
+}

@@ -14,13 +14,20 @@ export type Text = string | Range;
 type LongMember = "text" | "content" | "data" | "url" | "description" | "parameters" | "arguments" | "argumentsJson";
 
 /** `T` with a `Range` allowed in each member that can be long. The data of reasoning is always a plain string. */
-export type Lazy<T> = T extends readonly unknown[]
-  ? { [K in keyof T]: Lazy<T[K]> }
-  : T extends Uint8Array | { type: "encrypted" | "redacted" } | string | number | boolean | undefined | null
+export type Lazy<T> = T extends
+  | Uint8Array
+  | { type: "encrypted" | "redacted" }
+  | string
+  | number
+  | boolean
+  | undefined
+  | null
+  ? T
+  : JsonValue[] extends T
     ? T
-    : string extends keyof T
-      ? T
-      : unknown extends T
+    : T extends readonly unknown[]
+      ? { [K in keyof T]: Lazy<T[K]> }
+      : string extends keyof T
         ? T
         : { [K in keyof T]: Lazy<T[K]> | (K extends LongMember ? RangeFor<T[K]> : never) };
 type RangeFor<Member> = Member extends readonly unknown[] | undefined ? never : Range;

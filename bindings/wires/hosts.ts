@@ -1,53 +1,36 @@
-// How hosts and model generations differ. Every row that matches a target applies, and later rows win.
 import type { HostProfile } from "../model/host-profile.js";
 import type { Wire } from "../model/wire.js";
+import { DEFAULTS, ROWS, type Row } from "./host-rows.js";
 
-interface Row {
-  wire?: RegExp;
-  /** Tested on the label in lower-case letters and digits, so that `llama.cpp` and `LlamaCpp` are one host. */
-  provider?: RegExp;
-  model?: RegExp;
-  set: Partial<HostProfile>;
-}
-
-const DEFAULTS: HostProfile = {
-  reasoningField: "none",
-  requiresReasoning: false,
-  requiresSignedReasoning: false,
-  requiresCallSignature: false,
-  storesReasoning: false,
-  nineCharacterIds: false,
-  userAfterResult: true,
-  alternatesRoles: false,
-  errorStatus: false,
+const GENERATIONS = {
+  claude: /claude-(?:[a-z]+-)?(\d\d?)(?!\d)(?:[-.](\d)(?!\d))?/,
+  gpt: /^gpt-(\d)(?:\.(\d))?(?!\d)/,
+  gemini: /gemini-(\d+)(?:\.(\d+))?/,
 };
 
-const MISTRAL = /(mi[sx]|magis|minis|codes|devs|pix)tral/i;
-/** Mistral's chat templates make the same demands wherever its models run. */
-const MISTRAL_TEMPLATE = { nineCharacterIds: true, userAfterResult: false };
+function matches(row: Row, wire: Wire, label: string, model: string): boolean {
+  if (row.wire?.test(wire) === false || row.provider?.test(label) === false) return false;
+  if (row.model?.test(model) === false) return false;
+  if (!row.from) return true;
+  const [, major, minor = 0] = GENERATIONS[row.from[0]].exec(model) ?? [];
+  return Number(`${major}.${minor}`) >= row.from[1];
+}
 
-const ROWS: Row[] = [
-  { model: /claude/, set: { requiresSignedReasoning: true } },
-  { model: /claude|nova/, set: { errorStatus: true } },
-  { wire: /^gemini$/, model: /gemini-([3-9]|\d\d)/, set: { requiresCallSignature: true } },
-  { wire: /chat/, provider: /^(gemini|google|vertex)/, set: { requiresCallSignature: true } },
-  { model: MISTRAL, set: MISTRAL_TEMPLATE },
-  { provider: MISTRAL, set: MISTRAL_TEMPLATE },
-  { provider: /^mistral/, set: { reasoningField: "content" } },
-  { provider: /^deepseek$/, set: { reasoningField: "reasoning_content", requiresReasoning: true } },
-  { provider: /^deepseek$/, model: /\br1\b/i, set: { reasoningField: "none", requiresReasoning: false } },
-  { provider: /^(doubleword|llamacpp)$/, set: { reasoningField: "reasoning_content" } },
-  { provider: /^(openrouter|vllm)$/, set: { reasoningField: "reasoning" } },
-  { provider: /^perplexity$/, set: { alternatesRoles: true } },
-  { provider: /^xai$/, set: { storesReasoning: true } },
-];
+/** Clients choose model names, so both the number of remembered profiles and the part of a name that counts are capped. */
+const MAX_PROFILES = 256;
+const MAX_NAME = 256;
+const profiles = new Map<string, HostProfile>();
 
-export function hostProfile(wire: Wire, provider = "", model = ""): HostProfile {
+/** The profile is shared: do not change it. */
+export function hostProfile(wire: Wire, provider = "", name = ""): HostProfile {
+  const model = name.slice(0, MAX_NAME);
+  const key = `${wire}\n${provider}\n${model}`;
+  const known = profiles.get(key);
+  if (known) return known;
   const label = provider.toLowerCase().replace(/[^a-z0-9]/g, "");
   const profile = { ...DEFAULTS };
-  for (const row of ROWS) {
-    const matches = (row.wire?.test(wire) ?? true) && (row.provider?.test(label) ?? true);
-    if (matches && (row.model?.test(model) ?? true)) Object.assign(profile, row.set);
-  }
+  for (const row of ROWS) if (matches(row, wire, label, model)) Object.assign(profile, row.set);
+  if (profiles.size >= MAX_PROFILES) profiles.clear();
+  if (name === model) profiles.set(key, profile);
   return profile;
 }

@@ -1,21 +1,22 @@
 // Rules that the wires with content blocks share: Anthropic, Bedrock and Gemini Interactions.
 
-import { isSealed } from "../../model/content.js";
 import type { JsonObject, JsonValue } from "../../util/json.js";
+import { isBlank } from "../../util/text.js";
 import { object } from "../fields.js";
 import type { AssistantTurn } from "./assistant-turn.js";
+import { isSigned } from "./parts.js";
 
 export function dropUnsignedReasoning(turn: AssistantTurn): void {
-  turn.drop("has no signature", (part) => part.type === "reasoning" && !isSealed(part));
+  turn.drop("has no signature", (part) => part.type === "reasoning" && !isSigned(part));
 }
 
 export function dropBlankText(turn: AssistantTurn): void {
-  turn.drop("is blank", (part) => part.type === "text" && part.text.trim() === "");
+  turn.drop("is blank", (part) => part.type === "text" && isBlank(part.text));
 }
 
 /** A turn may not end in thinking. With calls in it, though, all of its thinking is required. */
 export function dropTrailingReasoning(turn: AssistantTurn): void {
-  if (turn.ofType("tool-call").length > 0) return;
+  if (turn.parts.some((part) => part.type === "tool-call")) return;
   const lastOutput = turn.parts.findLastIndex((part) => part.type !== "reasoning");
   turn.drop("leads to nothing", (_, index) => index > lastOutput);
 }
@@ -34,6 +35,7 @@ export function dropUnansweredServerCalls(
   idOf: (kind: string, block: JsonObject) => JsonValue | undefined,
   referenceOf: (kind: string, block: JsonObject) => JsonValue | undefined,
 ): void {
+  if (turn.completion.unknown.length === 0) return;
   const referred = new Set(
     turn.parts.map((part) =>
       part.type === "item" ? referenceOf(part.kind, object(part.value)) : object(part.additionalParams?.caller).tool_id,

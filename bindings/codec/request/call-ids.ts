@@ -6,7 +6,7 @@ export const ANY_ID = /./s;
 export const NINE_ALPHANUMERICS = /^[A-Za-z0-9]{9}$/;
 
 /** Stored conversations must replay alike in every release, so this function may never change. */
-function derive(seed: string): string {
+export function derive(seed: string): string {
   let id = "";
   for (let place = 0; place < DERIVED_LENGTH; place++) {
     let hash = Math.imul(place + 1, 0x85ebca6b);

@@ -1,5 +1,11 @@
-// Chat and Cohere write calls and their results alike.
+// Chat and Cohere write calls alike, and they and Ollama declare functions alike.
+import type { JsonObject } from "../../util/json.js";
+import { carry } from "../../util/text.js";
 import type { AssistantTurn } from "./assistant-turn.js";
+import type { CallPart } from "./parts.js";
+import { ifAny } from "./request-writer.js";
+import type { DeclaredTool, Tools } from "./tools.js";
+import { verbatim } from "./turn-writer.js";
 
 export interface FunctionCall {
   id: string;
@@ -13,13 +19,26 @@ export interface ToolMessage {
   content: string;
 }
 
-export function functionCalls(turn: AssistantTurn, fits: RegExp): { calls: FunctionCall[]; results: ToolMessage[] } {
-  const results: ToolMessage[] = [];
-  const calls = turn.ofType("tool-call").map((call): FunctionCall => {
-    const id = turn.requiredId(call, fits);
-    const result = turn.resultFor(call.id);
-    if (result) results.push({ role: "tool", tool_call_id: id, content: turn.flaglessText(result) });
-    return { id, type: "function", function: { name: call.function.name, arguments: call.function.argumentsJson } };
-  });
-  return { calls, results };
+export interface FunctionDeclaration {
+  name: string;
+  description?: string;
+  parameters: JsonObject;
+}
+
+export function functionCall(call: CallPart, id: string, turn: AssistantTurn): FunctionCall {
+  return { id, type: "function", function: { name: turn.nameOf(call), arguments: turn.argumentsText(call) } };
+}
+
+export function functionDeclaration({ name, description, schema }: DeclaredTool): FunctionDeclaration {
+  const parameters = carry(schema);
+  return description ? { name, description: carry(description), parameters } : { name, parameters };
+}
+
+/** For wires whose tools are functions with no options. */
+export function functionTools({
+  declared,
+  hosted,
+}: Tools): { type: "function"; function: FunctionDeclaration }[] | undefined {
+  const tools = declared.map((tool) => ({ type: "function" as const, function: functionDeclaration(tool) }));
+  return ifAny(tools.concat(hosted.map(({ value }) => verbatim<(typeof tools)[number]>(value))));
 }

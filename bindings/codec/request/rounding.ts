@@ -1,12 +1,13 @@
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const NUMBER = /[\d.eE+-]+/y;
-const LONG_INTEGER = /^\d{16,}$/;
+/** `JSON.stringify` writes integers from 1e21 on with an exponent. */
+const LONG_INTEGER = /^(\d{16,}|\d\.\d{13,}e\+\d+)$/;
 
-/** The integers in valid JSON text that `JSON.parse` would round. A regex would overflow the stack on long strings. */
-export function roundedIntegers(json: string): string[] {
-  const rounded: string[] = [];
-  if (!/\d{16}/.test(json)) return rounded;
+/** The integers of 16 digits or more in valid JSON text. A regex would overflow the stack on long strings. */
+function longIntegers(json: string): string[] {
+  const found: string[] = [];
+  if (!/\d{16}|\de\+/.test(json)) return found;
   let inString = false;
   for (let at = 0; at < json.length; at++) {
     const code = json.charCodeAt(at);
@@ -15,9 +16,19 @@ export function roundedIntegers(json: string): string[] {
     else if (!inString && code >= 0x30 && code <= 0x39) {
       NUMBER.lastIndex = at;
       const digits = NUMBER.exec(json)?.[0] ?? "0";
-      if (LONG_INTEGER.test(digits) && `${Number(digits)}` !== digits) rounded.push(digits);
+      if (LONG_INTEGER.test(digits)) found.push(digits);
       at += digits.length - 1;
     }
   }
-  return rounded;
+  return found;
+}
+
+/** The integers in JSON text that `JSON.parse` would round. */
+export function roundedIntegers(json: string): string[] {
+  return longIntegers(json).filter((digits) => !digits.includes("e") && `${Number(digits)}` !== digits);
+}
+
+/** The integers in the text of a parsed value that are too large to be known exact. */
+export function inexactIntegers(json: string): string[] {
+  return longIntegers(json).filter((digits) => !Number.isSafeInteger(Number(digits)));
 }

@@ -1,13 +1,18 @@
 import type { AssistantTurn } from "./assistant-turn.js";
 import type { TurnContext } from "./context.js";
+import type { InputPart } from "./input-parts.js";
 
-/** Writes turns as one wire's messages. */
+/** Writes turns as one wire's messages. `parts` is never empty, and holds only media that the host takes. */
 export interface TurnWriter<Message> {
-  user(text: string): Message;
+  user(parts: InputPart[], context: TurnContext): Message[];
+  /** For wires whose list of messages has a system role. Nothing, if the role cannot follow `previous`. */
+  system?(parts: InputPart[], context: TurnContext, previous: Message | undefined): Message[] | undefined;
   /** The turn, then its results. Nothing, if the turn says nothing that the wire takes. */
   assistant(turn: AssistantTurn): Message[];
   /** For wires with rules on neighbours: adds `next` to the messages so far. */
   append?(messages: Message[], next: Message, context: TurnContext): void;
+  /** Whether `assistant` places the cache marks of results, on a host that has marks. */
+  marksResults?: boolean;
 }
 
 /**

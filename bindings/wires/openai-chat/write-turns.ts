@@ -1,105 +1,138 @@
+import { object } from "../../codec/fields.js";
 import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
+import { marked } from "../../codec/request/cache-marks.js";
 import { ANY_ID, NINE_ALPHANUMERICS } from "../../codec/request/call-ids.js";
 import type { TurnContext } from "../../codec/request/context.js";
-import { functionCalls } from "../../codec/request/function-calls.js";
-import type { ReasoningPart } from "../../codec/request/parts.js";
+import { functionCall } from "../../codec/request/function-calls.js";
+import { type InputPart, joinedText, soleText, withMembers } from "../../codec/request/input-parts.js";
+import { fileNameOf, type InputMedia, isImage, urlOf } from "../../codec/request/media.js";
+import { extensionOf } from "../../codec/request/media-types.js";
+import type { CallPart } from "../../codec/request/parts.js";
+import type { Result } from "../../codec/request/results.js";
 import { type TurnWriter, verbatim } from "../../codec/request/turn-writer.js";
-import { isSealed, readableText } from "../../model/content.js";
-import { compact, type JsonObject } from "../../util/json.js";
+import { isObject } from "../../util/json.js";
+import { carry } from "../../util/text.js";
 import { hostProfile } from "../hosts.js";
-import { reasoningDetails } from "./reasoning-details.js";
-import type { AssistantMessage, ChatMessage } from "./schema.js";
+import type { AssistantMessage, ChatRequestMessage as Message, TextContent, UserContent } from "./schema.js";
+import { addReasoning } from "./write-reasoning.js";
 
 /** OpenAI's older limit, which some compatibles keep. */
 const FOREIGN_ID = /^.{1,40}$/s;
+const CLIENT_ID = /^.{1,64}$/s;
 /** The assistant's reply that parts a result from a user message, for hosts that want one. */
 const ACKNOWLEDGEMENT = "OK.";
+const SENT_PARAMS = ["refusal", "extra_content", "format", "index", "field"];
 
-/** Whether the part came in `reasoning_details`, which shows that its host takes that field. */
-function isDetailed(part: ReasoningPart, { host }: TurnContext): boolean {
-  const prefersPlain = host.reasoningField === "reasoning_content";
-  return isSealed(part) || (Boolean(part.id || part.additionalParams) && !prefersPlain);
+function mediaContent(media: InputMedia, { host }: TurnContext): UserContent {
+  const { kind, source, value, name } = media;
+  if (source === "fileId") return { type: "file", file: { file_id: carry(value) } };
+  const url = urlOf(media);
+  if (isImage(media)) return { type: "image_url", image_url: { url } };
+  if (kind === "video") return verbatim({ type: "video_url", video_url: { url } });
+  if (kind === "audio")
+    return verbatim({ type: "input_audio", input_audio: { data: value, format: extensionOf(media.mediaType) } });
+  if (host.documentPart === "file") return { type: "file", file: { filename: fileNameOf(media), file_data: url } };
+  return verbatim({ type: "document_url", document_url: url, ...(name && { document_name: name }) });
 }
 
-/** Mistral's reasoning is a part of `content`, and a signature goes back in the part that it signs. */
-function thinkingParts({ content }: ReasoningPart): JsonObject[] {
-  return content.flatMap((piece) => {
-    if (piece.type !== "text") return [];
-    const { text, signature } = piece;
-    return { type: "thinking", thinking: text ? [{ type: "text", text }] : [], ...(signature && { signature }) };
-  });
+function userContent(part: InputPart, context: TurnContext): UserContent {
+  if (part.type === "native") return marked(verbatim<UserContent>(part.members), part.cache, context);
+  const content: UserContent =
+    part.type === "text" ? { type: "text", text: carry(part.text) } : mediaContent(part, context);
+  const { detail, ...members } = object(part.members);
+  if (detail !== undefined && content.type === "image_url") Object.assign(content.image_url, { detail });
+  return marked(withMembers(content, { members }), part.cache, context);
 }
 
-function addReasoning(message: AssistantMessage, turn: AssistantTurn): void {
-  const { context } = turn;
-  const cameIn = (field: string): ReasoningPart[] =>
-    turn.ofType("reasoning").filter((part) => part.additionalParams?.field === field);
-  const reasoning = turn.ofType("reasoning").filter((part) => part.additionalParams?.field === undefined);
-  const thinking = cameIn("content").flatMap(thinkingParts);
-  const opaque = cameIn("reasoning_opaque").flatMap(({ content }) => content.filter((piece) => "data" in piece));
-  const details = reasoning.filter((part) => isDetailed(part, context)).flatMap(reasoningDetails);
-  if (details.length > 0) message.reasoning_details = details;
-  const plain = reasoning.flatMap((part) => (isDetailed(part, context) ? [] : readableText(part))).join("");
-  const { reasoningField: field, requiresReasoning } = context.host;
-  if (opaque.length > 0) {
-    message.reasoning_opaque = opaque.at(-1)?.data;
-    if (plain) message.reasoning_text = plain;
-    if (opaque.length > 1)
-      context.report("dropped", "reasoning", "A message takes one reasoning_opaque, so the last goes");
-  } else if (field !== "none" && field !== "content" && (plain || requiresReasoning)) {
-    message[field] = plain;
-    if (!plain) context.report("filled", "reasoning", `The host wants ${field} on every turn, so it is empty`);
-  } else if (plain && field === "content") {
-    thinking.unshift({ type: "thinking", thinking: [{ type: "text", text: plain }] });
-  } else if (plain) {
-    context.report("dropped", "reasoning", "The host is not known to take reasoning back");
-  }
-  if (thinking.length > 0) {
-    message.content = verbatim([...thinking, ...(message.content ? [{ type: "text", text: message.content }] : [])]);
-  }
+function contentOf(parts: InputPart[], context: TurnContext): string | UserContent[] {
+  const text = soleText(parts, context);
+  if (text !== undefined) return text;
+  // Several hosts and chat templates take only a string where there is nothing but text.
+  const isPlain = context.host.cacheMarks === "none" && parts.every((part) => part.type === "text" && !part.members);
+  return isPlain ? joinedText(parts, context) : parts.map((part) => userContent(part, context));
 }
 
 /** A host's own ids fit it, whatever they are. */
-function idRule({ toIssuer, context, completion }: AssistantTurn): RegExp {
-  if (!context.host.nineCharacterIds) return toIssuer ? ANY_ID : FOREIGN_ID;
+function idRule({ toIssuer, isFromClient, context, completion }: AssistantTurn): RegExp {
+  if (!context.host.nineCharacterIds) return !toIssuer ? FOREIGN_ID : isFromClient ? CLIENT_ID : ANY_ID;
   return toIssuer && hostProfile("openai-chat", completion.provider, completion.model).nineCharacterIds
     ? ANY_ID
     : NINE_ALPHANUMERICS;
 }
 
-function assistant(turn: AssistantTurn): ChatMessage[] {
+function resultMessage(id: string, result: Result, turn: AssistantTurn): Message {
+  const { context } = turn;
+  let content: string | UserContent[];
+  if (result.parts) content = result.parts.map((part) => userContent(part, context));
+  else if (result.cache && context.host.cacheMarks === "cache_control")
+    content = [{ type: "text", text: turn.flaglessText(result) }];
+  else content = turn.flaglessText(result);
+  if (typeof content === "string") context.scope.marks.add(result.cache, context);
+  else marked(content.at(-1) as UserContent, result.cache, context);
+  return { role: "tool", tool_call_id: id, content: content as string };
+}
+
+function toolCall(
+  call: CallPart,
+  id: string,
+  turn: AssistantTurn,
+): NonNullable<AssistantMessage["tool_calls"]>[number] {
+  const input = turn.customText(call);
+  if (input !== undefined) return verbatim({ id, type: "custom", custom: { name: turn.nameOf(call), input } });
+  const written = functionCall(call, id, turn);
+  const extra = call.additionalParams?.extra_content;
+  return isObject(extra) ? { ...written, extra_content: extra } : written;
+}
+
+function assistant(turn: AssistantTurn): Message[] {
   const { context, toIssuer } = turn;
-  turn.drop("has no place in a Chat message", (part) => part.type === "item");
-  turn.sendsParams("refusal", "extra_content", "format", "index", "field");
-  const words = (refusal: boolean): string =>
-    turn
-      .ofType("text")
-      .flatMap((part) => ((part.additionalParams?.refusal === true) === refusal ? part.text : []))
-      .join("");
-  const [text, refusal] = [words(false), words(true)];
-  const { calls, results } = functionCalls(turn, idRule(turn));
-  if (!text && !refusal && calls.length === 0) {
+  if (toIssuer) {
+    turn.drop("has no place in a Chat message", (part) => part.type === "item");
+    turn.sendsParams(SENT_PARAMS);
+  }
+  const message: AssistantMessage = { role: "assistant", content: "" };
+  const messages: Message[] = [message];
+  const rule = idRule(turn);
+  let text = "";
+  let refusal = "";
+  let extra: unknown;
+  let calls: AssistantMessage["tool_calls"];
+  for (const part of turn.parts) {
+    if (part.type === "text") {
+      if (part.additionalParams?.refusal === true) refusal += carry(part.text);
+      else text += carry(part.text);
+      extra = part.additionalParams?.extra_content ?? extra;
+    } else if (part.type === "tool-call") {
+      const id = turn.requiredId(part, rule);
+      calls ??= [];
+      calls.push(toolCall(part, id, turn));
+      const result = turn.resultFor(part.id, part.function.name);
+      if (result) messages.push(resultMessage(id, result, turn));
+    }
+  }
+  if (!text && !refusal && !calls) {
     turn.drop("leads to nothing", (part) => part.type === "reasoning");
     return [];
   }
 
-  const message: AssistantMessage = { role: "assistant", content: text || (calls.length > 0 ? null : "") };
+  message.content = text || (calls ? null : "");
   if (refusal) message.refusal = refusal;
-  addReasoning(message, turn);
-  if (calls.length > 0) {
-    const extras = turn
-      .ofType("tool-call")
-      .map((call) => call.additionalParams?.extra_content as JsonObject | undefined);
-    if (!toIssuer && context.host.requiresCallSignature) {
-      extras[0] = { google: { thought_signature: turn.placeholderSignature() } };
-    }
-    message.tool_calls = calls.map((call, index) => compact({ ...call, extra_content: extras[index] }));
+  if (toIssuer || context.host.requiresReasoning) addReasoning(message, turn);
+  if (isObject(extra)) message.extra_content = extra;
+  const first = calls?.[0];
+  if (first && context.host.requiresCallSignature && (!toIssuer || (turn.isFromClient && !first.extra_content))) {
+    first.extra_content = { google: { thought_signature: turn.placeholderSignature() } };
   }
-  return [message, ...results];
+  if (calls) message.tool_calls = calls;
+  return messages;
 }
 
-function append(messages: ChatMessage[], next: ChatMessage, context: TurnContext): void {
-  const last = messages.at(-1);
+function asParts(content: Message["content"]): UserContent[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
+}
+
+function append(messages: Message[], next: Message, context: TurnContext): void {
+  const last = messages[messages.length - 1];
   if (last?.role === "tool" && next.role === "user" && !context.host.userAfterResult) {
     messages.push({ role: "assistant", content: ACKNOWLEDGEMENT });
     context.report("filled", "turn", "The host takes no user message straight after a result");
@@ -109,15 +142,25 @@ function append(messages: ChatMessage[], next: ChatMessage, context: TurnContext
     next.role !== "tool" &&
     !("tool_calls" in next)
   ) {
-    last.content = `${last.content}\n\n${next.content}`;
+    const areStrings = typeof last.content === "string" && typeof next.content === "string";
+    last.content = areStrings
+      ? `${last.content}\n\n${next.content}`
+      : [...asParts(last.content), ...asParts(next.content)];
     context.report("rewritten", "turn", "The host wants roles to alternate, so the turn joins the one before");
     return;
   }
   messages.push(next);
 }
 
-export const openaiChat: TurnWriter<ChatMessage> = {
-  user: (content) => ({ role: "user", content }),
+export const openaiChat: TurnWriter<Message> = {
+  user: (parts, context) => [{ role: "user", content: contentOf(parts, context) }],
+  system: (parts, context) => [
+    {
+      role: context.host.instructionRoles[0] ?? "system",
+      content: contentOf(parts, context) as string | TextContent[],
+    },
+  ],
   assistant,
   append,
+  marksResults: true,
 };

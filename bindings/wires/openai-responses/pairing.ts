@@ -27,8 +27,9 @@ function canSendItem(item: UnknownItem, turn: AssistantTurn, clientCalls: Set<Ou
 
 /** Without its content, encrypted or raw, reasoning is only a reference to what the server has stored. */
 function isResolvable({ id, content }: ReasoningPart, turn: AssistantTurn): boolean {
+  // Some clients send reasoning back without its id, which the server allows.
+  if (content.some((piece) => piece.type === "encrypted")) return id !== undefined || turn.isFromClient;
   if (!id) return false;
-  if (content.some((piece) => piece.type === "encrypted")) return true;
   const { final } = turn.completion;
   if (!final) return false;
   return (

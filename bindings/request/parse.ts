@@ -1,0 +1,24 @@
+import { exceedsDepth } from "../codec/request/nesting.js";
+import { RequestError } from "../model/request-error.js";
+import { messageOf } from "../model/stream-error.js";
+import type { JsonValue } from "../util/json.js";
+import { decodeUtf8 } from "../util/utf8.js";
+
+export const DEFAULT_LIMITS = { requestBytes: 64 * 2 ** 20, depth: 512 };
+const BYTE_ORDER_MARK = 0xfeff;
+
+export function tooDeep(depth: number): RequestError {
+  return new RequestError(`The body is nested more than ${depth} deep`);
+}
+
+/** The reference for the Wasm scan: whatever that does not take comes here. */
+export function parseBody(body: Uint8Array | string, depth: number): JsonValue {
+  const given = typeof body === "string" ? body : decodeUtf8(body);
+  const text = given.charCodeAt(0) === BYTE_ORDER_MARK ? given.slice(1) : given;
+  if (exceedsDepth(text, depth)) throw tooDeep(depth);
+  try {
+    return JSON.parse(text);
+  } catch (thrown) {
+    throw new RequestError(`The body is not JSON: ${messageOf(thrown)}`);
+  }
+}
