@@ -97,7 +97,7 @@ test.each(WIRES)("later turns leave earlier ones as they were on %s", (target) =
 
 test.each([
   [null, "it is not an object"],
-  [{ role: "system", text: "x" }, 'role must be "user" or "assistant", got "system"'],
+  [{ role: "tool", text: "x" }, 'role must be "user", "assistant" or "system", got "tool"'],
   [user(" "), "the text is blank"],
   [{ role: "assistant", completion: "{}" }, "an assistant turn needs a completion"],
   [withResults([], { ...twoCalls, version: 2 }), "the completion has version 2"],
