@@ -1,4 +1,4 @@
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import asc from "assemblyscript/asc";
 import { build } from "esbuild";
 
@@ -55,6 +55,3 @@ await bundle("dist", ["bindings/model/request-error.ts"]);
 // workerd may not compile bytes, but it can import them as a module.
 await bundle("dist/workerd", DECODING, { path: "./engine.wasm", external: true });
 copyFileSync(WASM, "dist/workerd/engine.wasm");
-
-const license = readFileSync("node_modules/eventsource-parser/LICENSE", "utf8");
-writeFileSync("dist/NOTICE", `This build includes eventsource-parser, under the following license.\n\n${license}`);

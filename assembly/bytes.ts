@@ -75,6 +75,13 @@ export class Bytes {
     return true;
   }
 
+  /** False when memory runs out, which leaves the buffer as it was. */
+  replace(from: usize, length: u32): bool {
+    if (length + SLACK > this.capacity && !this.grow(length + SLACK)) return false;
+    this.length = 0;
+    return this.append(from, length);
+  }
+
   clear(): void {
     if (this.start) free(this.start, this.capacity);
     this.start = 0;

@@ -1,73 +1,61 @@
 // The loop over one chunk. It takes frames that match the current shape, and returns to the host for any other.
-// The host then calls `resume`, until the result is DONE. No other stream is fed in between.
+// The host then calls `resume`, until the result is DONE or FALL_BACK. No other stream is fed in between.
 import {
   CARRY_LENGTH,
+  COUNTS,
+  CRC_BYTES,
   DONE,
-  ECHO,
-  ECHO_LENGTH,
-  ECHO_PAUSE_BYTES,
-  ECHOED,
-  FRAMED_BY_LINE,
-  HEADROOM,
+  EVENT_STREAM,
+  FALL_BACK,
+  FRAME,
+  FRAME_END,
+  FRAME_START,
   INPUT,
+  JSON_START,
   KEEPS_CONTENT,
-  LATE_LENGTH,
-  LATE_START,
+  KEEPS_LAST_MATCH,
   MATCHED,
-  NO_MEMORY,
-  PARSED_LATE,
+  MAX_CARRY_BYTES,
+  OUTPUT,
+  OUTPUT_LENGTH,
+  OUTPUT_PAUSE_BYTES,
   PAUSE,
-  RUN_LENGTH,
-  RUN_START,
+  PRELUDE_BYTES,
+  REST_END,
+  REST_START,
   SEQUENCE,
   SHAPE_SLOT,
   SHAPE_SLOTS,
-  SPAN_END,
-  SPAN_START,
   SWITCHED,
-  TAPE,
   TEXT,
+  TEXT_ENDS,
   TEXT_LENGTH,
+  TRANSCODES,
 } from "./abi";
-import { echoFragment } from "./echo";
-import { findFrameEnd, isLineBreak, readEvent, spanEnd, spanStart } from "./framing";
+import { findMessageEnd, headersLength, totalLength } from "./event-stream";
 import { surplus, written } from "./json";
-import { deriveShape } from "./learn";
-import { match } from "./shape";
-import { Stream } from "./stream";
-
-const MAX_CREDIT = 64;
-/** Out of credit, a stream still tries one lesson in this many, in case it has turned regular. */
-const RETRY_INTERVAL = 16;
+import { findLineEnd, jsonOfLine, skipIgnoredLines } from "./lines";
+import { report } from "./result";
+import { match, Shape } from "./shape";
+import { MAX_CREDIT, Stream } from "./stream";
+import { writeFrame } from "./transcode";
 
 let cursor: usize = 0;
 let inputEnd: usize = 0;
-/** The frame last handed to the host. */
-let frameStart: usize = 0;
-let frameEnd: usize = 0;
 
-function report(word: i32, value: usize): void {
-  store<usize>(word << 2, value);
-}
-
-function isFramedByLine(stream: Stream): bool {
-  return (stream.options & FRAMED_BY_LINE) !== 0;
-}
-
-function handOver(stream: Stream, start: usize, end: usize): i32 {
-  const status = readEvent(start, end, isFramedByLine(stream));
-  frameStart = start;
-  frameEnd = end;
-  report(SPAN_START, spanStart);
-  report(SPAN_END, spanEnd);
-  return status;
+/** The end of the frame at `at` if it has the shape, else 0. `messageEnd` is 0 unless it is an event-stream message. */
+function matchFrame(shape: Shape, at: usize, messageEnd: usize, text: usize, counter: u32): usize {
+  if (!messageEnd) return match(shape, at, text, counter);
+  // Headers hold zero bytes, so they may be compared only where they are known to lie within the input.
+  if (headersLength(at) !== shape.jsonOffset) return 0;
+  return match(shape, at + PRELUDE_BYTES, text, counter) === messageEnd - CRC_BYTES ? messageEnd : 0;
 }
 
 /** Makes another shape the current one if the frame has it. */
-function switchShape(stream: Stream, frame: usize, text: usize): bool {
+function switchShape(stream: Stream, at: usize, messageEnd: usize, text: usize, counter: u32): bool {
   for (let slot: u32 = 0; slot < min<u32>(stream.learned, SHAPE_SLOTS); slot++) {
     const shape = stream.shapeAt(slot);
-    if (shape && shape !== stream.current && match(shape, frame, text)) {
+    if (shape && shape !== stream.current && matchFrame(shape, at, messageEnd, text, counter)) {
       stream.current = shape;
       report(SHAPE_SLOT, slot);
       return true;
@@ -76,129 +64,132 @@ function switchShape(stream: Stream, frame: usize, text: usize): bool {
   return false;
 }
 
+function keepInCarry(stream: Stream, start: usize): bool {
+  const length = <u32>(inputEnd - start);
+  return stream.carry.length + length <= <u32>MAX_CARRY_BYTES && stream.carry.append(start, length);
+}
+
+/** Whether the new input surely leaves the carried frame unfinished. */
+function continuesCarry(stream: Stream): bool {
+  const carry = stream.carry;
+  if (!(stream.options & EVENT_STREAM)) return findLineEnd(INPUT, inputEnd) === inputEnd;
+  return carry.length >= <u32>PRELUDE_BYTES && carry.length + (inputEnd - INPUT) < totalLength(carry.start);
+}
+
 /** Takes `length` bytes at INPUT. `budget` is the content that the stream may still gain, its run included. */
 export function feed(stream: Stream, length: u32, budget: u32): i32 {
   cursor = INPUT;
   inputEnd = INPUT + length;
   store<u8>(inputEnd, 0);
   const carry = stream.carry;
-  if (!carry.length) return resume(stream, budget);
-
-  report(MATCHED, 0);
-  // The two line breaks that end a frame may straddle the chunks.
-  store<u8>(INPUT - 1, load<u8>(carry.start + carry.length - 1));
-  const end = findFrameEnd(INPUT - 1, inputEnd, isFramedByLine(stream));
-  if (end && carry.length <= <u32>HEADROOM) {
-    cursor = INPUT - carry.length;
-    memory.copy(cursor, carry.start, carry.length);
-    return resume(stream, budget);
+  if (carry.length) {
+    if (continuesCarry(stream) && keepInCarry(stream, INPUT)) cursor = inputEnd;
+    else takeCarry(stream);
   }
-  if (!carry.append(INPUT, <u32>((end ? end : inputEnd) - INPUT))) return NO_MEMORY;
-  report(CARRY_LENGTH, carry.length);
-  if (!end) return DONE;
-  cursor = end;
-  const status = handOver(stream, carry.start, carry.start + carry.length);
-  return status === DONE ? resume(stream, budget) : status;
+  return resume(stream, budget);
+}
+
+/** Moves the unfinished frame in front of INPUT, and reports it as the rest. */
+export function takeCarry(stream: Stream): void {
+  const carry = stream.carry;
+  cursor = INPUT - carry.length;
+  memory.copy(cursor, carry.start, carry.length);
+  carry.clear();
+  report(REST_START, cursor);
+  report(REST_END, INPUT);
+}
+
+/** Deals with a frame that matches no shape. Sets the cursor, and returns the status. */
+function leaveFrame(stream: Stream, start: usize, messageEnd: usize): i32 {
+  const end = messageEnd ? messageEnd : findLineEnd(start, inputEnd);
+  const next = messageEnd ? end : end + 1;
+  cursor = start;
+  if (next > inputEnd) {
+    if (!keepInCarry(stream, start)) return FALL_BACK;
+    cursor = inputEnd;
+    return DONE;
+  }
+  const json = messageEnd ? start + PRELUDE_BYTES + headersLength(start) : jsonOfLine(start);
+  if (!json) return FALL_BACK;
+  cursor = next;
+  report(FRAME_START, start);
+  report(FRAME_END, end);
+  report(JSON_START, json);
+  return FRAME;
+}
+
+/** Adds matches to what the stream keeps for the host. False if memory runs out, which leaves all as it was. */
+function keepMatches(stream: Stream, shape: Shape, textLength: u32, json: usize, jsonEnd: usize): bool {
+  const keepsContent = (stream.options & KEEPS_CONTENT) !== 0;
+  if (keepsContent && !stream.run.reserve(textLength)) return false;
+  if (shape.options & KEEPS_LAST_MATCH && !stream.lastMatch.replace(json, <u32>(jsonEnd - json))) return false;
+  if (keepsContent) stream.run.append(TEXT, textLength);
+  return true;
 }
 
 export function resume(stream: Stream, budget: u32): i32 {
-  if (stream.carry.start) stream.carry.clear();
   const shape = stream.current;
+  const isEventStream = (stream.options & EVENT_STREAM) !== 0;
   const textLimit = <usize>TEXT + budget - stream.run.length;
   let at = cursor;
   let text = <usize>TEXT;
-  let echo = <usize>ECHO;
+  let output = <usize>OUTPUT;
+  let counter = stream.counter;
   let matched: u32 = 0;
   let units: u32 = 0;
   let lastStart: usize = 0;
   let lastEnd: usize = 0;
+  let messageEnd: usize = 0;
   let status = DONE;
 
   while (true) {
-    while (isLineBreak(load<u8>(at))) at++;
+    if (!isEventStream) at = skipIgnoredLines(at, inputEnd);
     if (at >= inputEnd) break;
-    if (shape) {
-      const end = match(shape, at, text);
-      // A fragment over the budget goes the slow way, which reports the limit.
-      if (end && written <= textLimit) {
-        units += <u32>(written - text) - surplus;
-        text = written;
-        store<u32>(matched << 2, units, TAPE);
-        lastStart = at;
-        lastEnd = at = end;
-        if (shape.options & ECHOED) echo = echoFragment(shape, echo, load<u32>(SEQUENCE << 2) + matched);
-        matched++;
-        if (echo - ECHO < <usize>ECHO_PAUSE_BYTES) continue;
-        status = PAUSE;
-        break;
-      }
-      if (!end && switchShape(stream, at, text)) {
-        status = SWITCHED;
-        break;
-      }
+    status = FRAME;
+    if (isEventStream) {
+      messageEnd = findMessageEnd(at, inputEnd, stream.maxMessageBytes);
+      if (!messageEnd) status = FALL_BACK;
+      if (!messageEnd || messageEnd > inputEnd) break;
     }
-    const end = findFrameEnd(at, inputEnd, isFramedByLine(stream));
-    if (!end) {
-      if (!stream.carry.append(at, <u32>(inputEnd - at))) status = NO_MEMORY;
-      at = inputEnd;
-      break;
+    if (!shape) break;
+    const end = matchFrame(shape, at, messageEnd, text, counter);
+    if (!end && switchShape(stream, at, messageEnd, text, counter)) status = SWITCHED;
+    // A fragment over the budget goes the slow way, which reports the limit.
+    if (!end || written > textLimit) break;
+    units += <u32>(written - text) - surplus;
+    text = written;
+    store<u32>(matched << 2, units, TEXT_ENDS);
+    lastStart = at;
+    lastEnd = at = end;
+    if (shape.options & COUNTS) counter++;
+    if (shape.options & TRANSCODES) output = writeFrame(shape, output, load<u32>(SEQUENCE << 2) + matched);
+    matched++;
+    status = output - OUTPUT < <usize>OUTPUT_PAUSE_BYTES ? DONE : PAUSE;
+    if (status === PAUSE) break;
+  }
+
+  if (shape && matched) {
+    const json = lastStart + shape.jsonOffset + (isEventStream ? PRELUDE_BYTES : 0);
+    if (keepMatches(stream, shape, <u32>(text - TEXT), json, lastEnd - (isEventStream ? CRC_BYTES : 0))) {
+      report(TEXT_LENGTH, text - TEXT);
+      report(OUTPUT_LENGTH, output - OUTPUT);
+      stream.counter = counter;
+      stream.credit = min(max(stream.credit, 0) + <i32>matched, MAX_CREDIT);
+    } else {
+      stream.current = shape;
+      matched = 0;
+      at = cursor;
+      status = FALL_BACK;
     }
-    status = handOver(stream, at, end);
-    at = end;
-    if (status !== DONE) break;
   }
   cursor = at;
-
+  if (status === FRAME) status = leaveFrame(stream, at, messageEnd);
   report(MATCHED, matched);
   report(CARRY_LENGTH, stream.carry.length);
-  if (!shape || !matched) return status;
-  report(TEXT_LENGTH, text - TEXT);
-  report(ECHO_LENGTH, echo - ECHO);
-  stream.credit = min(max(stream.credit, 0) + <i32>matched, MAX_CREDIT);
-  if (shape.options & PARSED_LATE) {
-    stream.late.length = 0;
-    if (!stream.late.append(lastStart, <u32>(lastEnd - lastStart))) return NO_MEMORY;
-  }
-  if (stream.options & KEEPS_CONTENT && !stream.run.append(TEXT, <u32>(text - TEXT))) return NO_MEMORY;
+  if (status === DONE) return DONE;
+  // The host may read frames that the engine does not count. Only a shape that is learned anew sets the counter again.
+  if (status === FRAME || status === FALL_BACK) stream.counter = 0;
+  report(REST_START, cursor);
+  report(REST_END, inputEnd);
   return status;
-}
-
-/** Learns the frame last handed over and returns its slot, or -1. The host has collected the run. */
-export function learn(stream: Stream, pathCount: u32, options: u32, prefix: u32, infix: u32, suffix: u32): i32 {
-  if (stream.credit === -RETRY_INTERVAL) stream.credit = 0;
-  if (stream.credit-- < 0) return -1;
-  const shape = deriveShape(frameStart, load<usize>(SPAN_START << 2), frameEnd, pathCount, prefix + infix + suffix);
-  if (!shape) return -1;
-  shape.options = options;
-  shape.prefixLength = prefix;
-  shape.infixLength = infix;
-  shape.suffixLength = suffix;
-  const slot = stream.learned++ % SHAPE_SLOTS;
-  stream.replaceShape(slot, shape);
-  stream.current = shape;
-  return slot;
-}
-
-/** Reports the run and the JSON text of the late frame. */
-export function exposeRun(stream: Stream): void {
-  const late = stream.late;
-  if (late.length) readEvent(late.start, late.start + late.length, isFramedByLine(stream));
-  report(RUN_START, stream.run.start);
-  report(RUN_LENGTH, stream.run.length);
-  report(LATE_START, spanStart);
-  report(LATE_LENGTH, late.length ? spanEnd - spanStart : 0);
-}
-
-export function clearRun(stream: Stream): void {
-  stream.run.clear();
-  stream.late.clear();
-}
-
-export function exposeCarry(stream: Stream): void {
-  report(SPAN_START, stream.carry.start);
-  report(SPAN_END, stream.carry.start + stream.carry.length);
-}
-
-export function clearCarry(stream: Stream): void {
-  stream.carry.clear();
 }

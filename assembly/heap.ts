@@ -1,5 +1,5 @@
 // Blocks are powers of two with no header: an owner passes the size back. A free block's first word links to
-// the next of its size. Running out of memory is a return value, so that it fails one stream and never traps.
+// the next of its size. Running out of memory is a return value, so that the stream can go on in TS and nothing traps.
 import { FREE_LISTS, HEAP, SLACK } from "./abi";
 
 const PAGE_BITS = 16;
@@ -7,6 +7,7 @@ const SMALLEST_BLOCK: u32 = 32;
 const LARGEST_BLOCK: u32 = 1 << 30;
 
 let top: usize = (HEAP + 63) & ~63;
+let inUse: usize = 0;
 
 /** Tells the host that its views of memory are stale. */
 declare function grew(): void;
@@ -26,6 +27,7 @@ export function allocate(size: u32): usize {
   const reused = load<usize>(list);
   if (reused) {
     store<usize>(list, load<usize>(reused));
+    inUse += blockSize(size);
     return reused;
   }
   const block = top;
@@ -36,6 +38,7 @@ export function allocate(size: u32): usize {
     grew();
   }
   top = end;
+  inUse += blockSize(size);
   return block;
 }
 
@@ -43,4 +46,10 @@ export function free(block: usize, size: u32): void {
   const list = freeList(size);
   store<usize>(block, load<usize>(list));
   store<usize>(list, block);
+  inUse -= blockSize(size);
+}
+
+/** The bytes in blocks that are not free. It is 0 when no stream is open, unless one has leaked. */
+export function heapInUse(): usize {
+  return inUse;
 }

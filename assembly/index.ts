@@ -1,4 +1,6 @@
-export { clearCarry, clearRun, exposeCarry, exposeRun, feed, learn, resume } from "./feed";
-export { closePart, deriveId, latestPart, openPart, supersedePart } from "./ledger";
-export { lift } from "./lift";
-export { closeStream, configure, forgetShapes, openStream } from "./stream";
+export { feed, resume, takeCarry } from "./feed";
+export { heapInUse } from "./heap";
+export { learn } from "./learn";
+export { extractLongStrings } from "./long-strings";
+export { closePart, deriveId, latestPart, openPart, supersedePart } from "./routes";
+export { clearRun, closeStream, configure, forgetShapes, openStream, reportRun } from "./stream";

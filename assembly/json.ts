@@ -172,6 +172,19 @@ function skipDigits(start: usize): usize {
   return at > start ? at : 0;
 }
 
+/** The value that `skipPositive` read. */
+export let positiveValue: u32 = 0;
+
+/** Past a whole number from 1 to 999,999,999. */
+export function skipPositive(start: usize): usize {
+  const end = skipDigits(start);
+  if (!end || end - start > 9 || <i32>load<u8>(start) === ZERO) return 0;
+  let value: u32 = 0;
+  for (let at = start; at < end; at++) value = value * 10 + (<u32>load<u8>(at) - ZERO);
+  positiveValue = value;
+  return end;
+}
+
 export function skipNumber(start: usize): usize {
   let at = start + <usize>(<i32>load<u8>(start) === MINUS);
   at = <i32>load<u8>(at) === ZERO ? at + 1 : skipDigits(at);

@@ -1,6 +1,26 @@
 // Derives a shape from a frame that `JSON.parse` has accepted, so its syntax needs no second check.
 // The walk only ever errs towards literal bytes and twins, which can cost a miss but never a wrong result.
-import { AFFIXES, FRAGMENT, HOLES, MAX_HOLES, PATH_PRIME, PATH_SEED, PATHS, SLACK } from "./abi";
+import {
+  AFFIXES,
+  COUNTER,
+  COUNTS,
+  CRC_BYTES,
+  EVENT_STREAM,
+  FRAGMENT,
+  FRAME_END,
+  FRAME_START,
+  HOLES,
+  JSON_START,
+  MAX_HOLES,
+  PATH_PRIME,
+  PATH_SEED,
+  PATHS,
+  PINNED,
+  PRELUDE_BYTES,
+  SHAPE_SLOTS,
+  SLACK,
+  TOTAL,
+} from "./abi";
 import {
   BACKSLASH,
   CLOSE_BRACE,
@@ -13,19 +33,38 @@ import {
   QUOTE,
   SPACE,
 } from "./ascii";
-import { areEqual, copyLoosely, findEither } from "./bytes";
+import { areEqual, copyLoosely } from "./bytes";
 import { allocate } from "./heap";
-import { skipNumber, skipString } from "./json";
-import { END, FIRST_FRAGMENT, firstHole, HOLE_BYTES, Hole, NUMBER, Shape, SPACES, STRING, TWIN } from "./shape";
+import { positiveValue, skipNumber, skipPositive, skipString } from "./json";
+import { reported } from "./result";
+import {
+  END,
+  FIRST_FRAGMENT,
+  firstHole,
+  HOLE_BYTES,
+  Hole,
+  NEXT_NUMBER,
+  NUMBER,
+  POSITIVE,
+  Shape,
+  SPACES,
+  STRING,
+  TWIN,
+} from "./shape";
+import { Stream } from "./stream";
 
 const MAX_TEMPLATE_BYTES: usize = 8192;
 const MAX_NESTING = 16;
+/** Out of credit, a stream still learns one frame in this many, in case it has turned regular. */
+const RETRY_INTERVAL = 16;
 
 let origin: usize = 0;
 let pathsEnd: usize = 0;
 let holeCount = 0;
 let fragmentStart: usize = 0;
 let fragmentLength: usize = 0;
+/** One more than the number at the COUNTER path, or 0 if there is none. */
+let counter: u32 = 0;
 
 function holeAt(index: i32): Hole {
   return changetype<Hole>(HOLES + <usize>index * HOLE_BYTES);
@@ -54,6 +93,19 @@ function addFragment(start: usize, end: usize): bool {
   return true;
 }
 
+/** False if the frame cannot serve as a shape. */
+function addNumber(start: usize, end: usize, role: i32): bool {
+  const isPositive = skipPositive(start) === end;
+  if (role === COUNTER) {
+    if (!isPositive || holeCount === MAX_HOLES) return false;
+    addHole(NEXT_NUMBER, start, end);
+    counter = positiveValue + 1;
+  } else if (role === TOTAL ? isPositive : role === 0) {
+    offerHole(role === TOTAL ? POSITIVE : NUMBER, start, end);
+  }
+  return true;
+}
+
 /** The first entry wins, and the host lists fragments first. */
 function roleOf(path: i32): i32 {
   for (let entry = <usize>PATHS; entry < pathsEnd; entry += 8) {
@@ -74,7 +126,7 @@ function skipSeparator(start: usize): usize {
   return <i32>load<u8>(at) === COMMA ? skipBlanks(at + 1) : at;
 }
 
-function walkObject(start: usize, parent: i32, pinned: bool, depth: i32): usize {
+function walkObject(start: usize, parent: i32, parentRole: i32, depth: i32): usize {
   let valueEnd = start + 1;
   let at = skipBlanks(valueEnd);
   while (<i32>load<u8>(at) !== CLOSE_BRACE) {
@@ -84,9 +136,10 @@ function walkObject(start: usize, parent: i32, pinned: bool, depth: i32): usize 
       if (byte === BACKSLASH) return 0;
       path = (path ^ byte) * PATH_PRIME;
     }
-    const role = roleOf(path);
+    const ownRole = roleOf(path);
+    const role = ownRole ? ownRole : parentRole === FRAGMENT || parentRole === COUNTER ? PINNED : parentRole;
     const colon = skipBlanks(at + 1);
-    valueEnd = walkValue(skipBlanks(colon + 1), path, role === FRAGMENT, pinned || role !== 0, depth + 1);
+    valueEnd = walkValue(skipBlanks(colon + 1), path, role, depth + 1);
     if (!valueEnd) return 0;
     at = skipSeparator(valueEnd);
   }
@@ -96,14 +149,14 @@ function walkObject(start: usize, parent: i32, pinned: bool, depth: i32): usize 
 }
 
 /** Returns the end of the value, or 0 if the frame cannot serve as a shape. */
-function walkValue(start: usize, path: i32, isFragment: bool, pinned: bool, depth: i32): usize {
+function walkValue(start: usize, path: i32, role: i32, depth: i32): usize {
   if (depth > MAX_NESTING) return 0;
   const first = <i32>load<u8>(start);
-  if (first === OPEN_BRACE) return walkObject(start, path, pinned, depth);
+  if (first === OPEN_BRACE) return walkObject(start, path, role, depth);
   if (first === OPEN_BRACKET) {
     let at = skipBlanks(start + 1);
     while (<i32>load<u8>(at) !== CLOSE_BRACKET) {
-      at = walkValue(at, path, isFragment, pinned, depth + 1);
+      at = walkValue(at, path, role, depth + 1);
       if (!at) return 0;
       at = skipSeparator(at);
     }
@@ -114,8 +167,8 @@ function walkValue(start: usize, path: i32, isFragment: bool, pinned: bool, dept
     if (!end) return 0;
     // Wires write "" for "not given", so an empty string stays literal: any other value would mean more.
     if (end === start + 1) return end + 1;
-    if (isFragment) return addFragment(start + 1, end) ? end + 1 : 0;
-    if (!pinned) offerHole(STRING, start + 1, end);
+    if (role === FRAGMENT) return addFragment(start + 1, end) ? end + 1 : 0;
+    if (role === 0) offerHole(STRING, start + 1, end);
     return end + 1;
   }
   let end = start;
@@ -123,7 +176,7 @@ function walkValue(start: usize, path: i32, isFragment: bool, pinned: bool, dept
     while (<u32>load<u8>(end) - LOWER_A < 26) end++;
   } else {
     end = skipNumber(start);
-    if (!pinned) offerHole(NUMBER, start, end);
+    if (!addNumber(start, end, role)) return 0;
   }
   return end;
 }
@@ -138,15 +191,15 @@ function linkStops(): void {
   }
 }
 
-/** `json` is where the frame's JSON object begins. The roles of its paths are in PATHS. */
-export function deriveShape(frame: usize, json: usize, end: usize, pathCount: u32, affixBytes: u32): Shape | null {
-  const length = end - frame;
-  if (length > MAX_TEMPLATE_BYTES || findEither(frame, end, 0, 0) < end) return null;
-  origin = frame;
-  pathsEnd = PATHS + pathCount * 8;
+/** A shape of the bytes from `start` to `end`, whose JSON object begins at `json`. The roles of its paths are in PATHS. */
+function deriveShape(start: usize, json: usize, end: usize, affixBytes: u32): Shape | null {
+  const length = end - start;
+  if (length > MAX_TEMPLATE_BYTES) return null;
+  origin = start;
   holeCount = 0;
   fragmentStart = 0;
-  if (!walkValue(skipBlanks(json), PATH_SEED, false, false, 0) || !fragmentStart) return null;
+  counter = 0;
+  if (!walkValue(skipBlanks(json), PATH_SEED, 0, 0) || !fragmentStart) return null;
   addHole(END, end, end);
   linkStops();
 
@@ -156,8 +209,31 @@ export function deriveShape(frame: usize, json: usize, end: usize, pathCount: u3
   if (!block) return null;
   const shape = changetype<Shape>(block);
   shape.size = size;
+  shape.jsonOffset = <u32>(json - start);
   shape.template = copyLoosely(firstHole(shape), HOLES, holeBytes);
-  shape.affixes = copyLoosely(shape.template, frame, length);
+  shape.affixes = copyLoosely(shape.template, start, length);
   copyLoosely(shape.affixes, AFFIXES, affixBytes);
   return shape;
+}
+
+/** Learns the frame last reported, and returns its shape's slot or -1. The host has collected the run. */
+export function learn(stream: Stream, pathCount: u32, options: u32, prefix: u32, infix: u32, suffix: u32): i32 {
+  if (stream.credit === -RETRY_INTERVAL) stream.credit = 0;
+  if (stream.credit-- < 0) return -1;
+  pathsEnd = PATHS + pathCount * 8;
+  // A message's shape leaves out its lengths and checksums. A line's takes in the line break.
+  const isMessage = (stream.options & EVENT_STREAM) !== 0;
+  const start = reported(FRAME_START) + (isMessage ? PRELUDE_BYTES : 0);
+  const end = isMessage ? reported(FRAME_END) - CRC_BYTES : reported(FRAME_END) + 1;
+  const shape = deriveShape(start, reported(JSON_START), end, prefix + infix + suffix);
+  if (!shape) return -1;
+  shape.options = counter ? options | COUNTS : options;
+  shape.prefixLength = prefix;
+  shape.infixLength = infix;
+  shape.suffixLength = suffix;
+  const slot = stream.learned++ % SHAPE_SLOTS;
+  stream.replaceShape(slot, shape);
+  stream.current = shape;
+  stream.counter = counter;
+  return slot;
 }

@@ -4,19 +4,24 @@
 //
 // Only fragments are always scanned. Any other hole is compared like literal bytes and scanned only when it
 // turns out to differ, so a value that never changes costs nothing.
-import { ECHOED, REFUSES_BRACE } from "./abi";
+import { REFUSES_BRACE, TRANSCODES } from "./abi";
 import { CLOSE_BRACE, OPEN_BRACE, SPACE } from "./ascii";
 import { areEqual } from "./bytes";
-import { skipNumber, skipString, unescapeString, written } from "./json";
+
+import { positiveValue, skipNumber, skipPositive, skipString, unescapeString, written } from "./json";
 
 // Kinds of hole. Those from FIRST_FRAGMENT on are stops: comparison halts there even if the bytes are equal.
 export const STRING: u8 = 0;
 export const NUMBER: u8 = 1;
 export const SPACES: u8 = 2;
-export const FIRST_FRAGMENT: u8 = 3;
+/** A whole number above zero. */
+export const POSITIVE: u8 = 3;
+export const FIRST_FRAGMENT: u8 = 4;
 /** The fragment once more, which must be byte-equal to the first. */
-export const TWIN: u8 = 4;
-export const END: u8 = 5;
+export const TWIN: u8 = 5;
+/** A number that must be one more than in the frame before. */
+export const NEXT_NUMBER: u8 = 6;
+export const END: u8 = 7;
 
 export const HOLE_BYTES: usize = 8;
 
@@ -37,6 +42,8 @@ export class Shape {
   size: u32;
   options: u32;
   template: usize;
+  /** Where the JSON starts in the template. */
+  jsonOffset: u32;
   affixes: usize;
   prefixLength: u32;
   infixLength: u32;
@@ -59,9 +66,9 @@ function skipTwin(start: usize): usize {
 
 /**
  * Returns the end of the frame at `frame` if it has this shape, else 0, and unescapes its fragment to `text`.
- * The input ends in a zero byte and a template has none, so no match runs past it.
+ * The input ends in a zero byte and a template's JSON has none, so no match runs past it.
  */
-export function match(shape: Shape, frame: usize, text: usize): usize {
+export function match(shape: Shape, frame: usize, text: usize, counter: u32): usize {
   const template = shape.template;
   let next = firstHole(shape);
   let offset: usize = 0;
@@ -96,7 +103,7 @@ export function match(shape: Shape, frame: usize, text: usize): usize {
       if (at === fragmentStart) return 0;
       if (shape.options & REFUSES_BRACE && <i32>load<u8>(text) === OPEN_BRACE) return 0;
       // A transcoder withholds a call's closing brace, so it must see each fragment that may hold it.
-      if (shape.options & REFUSES_BRACE && shape.options & ECHOED) {
+      if (shape.options & REFUSES_BRACE && shape.options & TRANSCODES) {
         for (let byte = text; byte < written; byte++) if (<i32>load<u8>(byte) === CLOSE_BRACE) return 0;
       }
     } else if (kind === STRING) {
@@ -105,6 +112,9 @@ export function match(shape: Shape, frame: usize, text: usize): usize {
       at = skipNumber(at);
     } else if (kind === TWIN) {
       at = skipTwin(at);
+    } else if (kind !== SPACES) {
+      at = skipPositive(at);
+      if (kind === NEXT_NUMBER && positiveValue !== counter) return 0;
     } else {
       while (<i32>load<u8>(at) === SPACE) at++;
     }

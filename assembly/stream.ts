@@ -1,24 +1,32 @@
 // One stream's state. Its address is the host's handle.
 //
-//   | Stream | carry | run | late | routes | shape address × SHAPE_SLOTS |
-import { SHAPE_SLOTS } from "./abi";
+//   | Stream | carry | run | last match | routes | shape address × SHAPE_SLOTS |
+import { EVENT_STREAM, LAST_MATCH_LENGTH, LAST_MATCH_START, RUN_LENGTH, RUN_START, SHAPE_SLOTS } from "./abi";
 import { Bytes } from "./bytes";
+import { fillCrcTables } from "./event-stream";
 import { allocate, free } from "./heap";
+import { report } from "./result";
 import { Shape } from "./shape";
 
 const BUFFERS: usize = 4;
 /** Shapes that a stream may learn before any has paid off. */
 const INITIAL_CREDIT = 8;
+export const MAX_CREDIT = 64;
 
 @unmanaged
 export class Stream {
   options: u32;
-  /** The shape tried first. The run and the late frame are its own. */
+  /** The shape tried first. The run and the last match are its own. */
   current: Shape | null;
   /** Shapes learned since they were last forgotten. */
   learned: u32;
-  /** Falls with each lesson and rises with each match. */
+  /** Falls with each shape learned and rises with each match, so that learning stops where it does not pay. */
   credit: i32;
+  /** The number that the next frame must carry at a COUNTER path, or 0 if that is not known. */
+  counter: u32;
+  /** For an event stream: the longest message that may be carried. */
+  maxMessageBytes: u32;
+  /** How many parts the routes have opened. */
   parts: i32;
 
   private buffer(index: usize): Bytes {
@@ -35,12 +43,12 @@ export class Stream {
     return this.buffer(1);
   }
 
-  /** The last matched frame, if its shape carries usage for the host to parse. */
-  get late(): Bytes {
+  /** The JSON of the last matched frame, if it has values that the host must still read, such as usage. */
+  get lastMatch(): Bytes {
     return this.buffer(2);
   }
 
-  /** The ledger's table. */
+  /** The table of `routes.ts`. */
   get routes(): Bytes {
     return this.buffer(3);
   }
@@ -74,8 +82,22 @@ export function openStream(): usize {
   return record;
 }
 
-export function configure(stream: Stream, options: u32): void {
+export function configure(stream: Stream, options: u32, maxMessageBytes: u32): void {
   stream.options = options;
+  stream.maxMessageBytes = maxMessageBytes;
+  if (options & EVENT_STREAM) fillCrcTables();
+}
+
+export function reportRun(stream: Stream): void {
+  report(RUN_START, stream.run.start);
+  report(RUN_LENGTH, stream.run.length);
+  report(LAST_MATCH_START, stream.lastMatch.start);
+  report(LAST_MATCH_LENGTH, stream.lastMatch.length);
+}
+
+export function clearRun(stream: Stream): void {
+  stream.run.clear();
+  stream.lastMatch.clear();
 }
 
 export function forgetShapes(stream: Stream): void {
@@ -87,8 +109,7 @@ export function forgetShapes(stream: Stream): void {
 export function closeStream(stream: Stream): void {
   forgetShapes(stream);
   stream.carry.clear();
-  stream.run.clear();
-  stream.late.clear();
+  clearRun(stream);
   stream.routes.clear();
   free(changetype<usize>(stream), recordSize());
 }

@@ -1,6 +1,7 @@
 import { type Accumulator, type AccumulatorOptions, RawAccumulator } from "./accumulator/accumulator.js";
-import { type Decoder, type DecoderOptions, StreamDecoder } from "./decoder/decoder.js";
+import { type Decoder, StreamDecoder } from "./decoder/decoder.js";
 import type { StreamOptions } from "./decoder/pump.js";
+import type { DecoderOptions } from "./decoder/read-options.js";
 import { type AssistantStream, foldSource, ItemStream } from "./decoder/stream.js";
 import type { OpenEngine } from "./engines/engine.js";
 import type { Completion } from "./model/completion.js";

@@ -1,34 +1,11 @@
 import type { OpenEngine } from "../engines/engine.js";
 import type { Completion } from "../model/completion.js";
-import type { Reasoning } from "../model/content.js";
-import { type FinishReason, type Usage, usageOf } from "../model/final.js";
+import { usageOf } from "../model/final.js";
 import type { StreamItem } from "../model/items.js";
 import type { EngineName } from "../model/options.js";
-import { compact, type JsonObject, type JsonValue } from "../util/json.js";
-import type { CallFields } from "./call-part.js";
+import { compact } from "../util/json.js";
 import { Message, type MessageOptions } from "./message.js";
-import type { StreamKey } from "./output.js";
-import type { CallEnding, WholeCall } from "./tool-calls.js";
-
-/** What a wire can say, for wires that the package does not know. */
-export type RawEvent =
-  | { type: "text-start"; key: StreamKey; additionalParams?: JsonObject }
-  | { type: "text-delta"; key?: StreamKey; text: string; refusal?: boolean }
-  | { type: "text-params"; key?: StreamKey; additionalParams: JsonObject }
-  | { type: "text-end" }
-  | { type: "reasoning-start"; key: StreamKey; providerId?: string; additionalParams?: JsonObject }
-  | { type: "reasoning-delta"; key: StreamKey; text: string; summary?: boolean }
-  | { type: "reasoning-signature"; key: StreamKey; signature: string }
-  | { type: "reasoning-end"; key: StreamKey }
-  | { type: "reasoning"; key: StreamKey; reasoning: Reasoning }
-  | ({ type: "tool-call-delta"; key: StreamKey; arguments?: string } & CallFields)
-  | { type: "tool-call-end"; key: StreamKey; ending?: CallEnding; restated?: WholeCall }
-  | ({ type: "tool-call" } & WholeCall)
-  /** With a `kind` it is an output item, which has a position in the completion. */
-  | { type: "unknown"; value: JsonValue; kind?: string }
-  | { type: "metadata"; model?: string; messageId?: string; responseId?: string; usage?: Partial<Usage> }
-  | { type: "final"; finishReason?: FinishReason; nativeFinishReason?: string; raw?: JsonValue }
-  | { type: "error"; message: string; providerCode?: string; raw?: JsonValue };
+import { checkRawEvent, type RawEvent } from "./raw-event.js";
 
 export type AccumulatorOptions = MessageOptions;
 
@@ -41,8 +18,7 @@ export interface Accumulator extends Disposable {
   completion(): Completion;
 }
 
-/** False for an event that is not in the grammar. */
-function apply(message: Message, event: RawEvent): boolean {
+function apply(message: Message, event: RawEvent): void {
   switch (event.type) {
     case "text-delta":
       message.text.append(event.key, event.text, event.refusal);
@@ -101,9 +77,8 @@ function apply(message: Message, event: RawEvent): boolean {
       break;
     }
     default:
-      return false;
+      event satisfies never;
   }
-  return true;
 }
 
 export class RawAccumulator implements Accumulator {
@@ -112,6 +87,7 @@ export class RawAccumulator implements Accumulator {
   constructor(openEngine: OpenEngine, options: AccumulatorOptions) {
     this.message = new Message(openEngine, options);
     this.message.readsCallersObjects = true;
+    this.message.dropsRepeatedCalls = false;
   }
 
   get engine(): EngineName {
@@ -120,20 +96,18 @@ export class RawAccumulator implements Accumulator {
 
   push(event: RawEvent): StreamItem[] {
     const { message } = this;
-    const { type } = event;
-    let known = true;
+    checkRawEvent(event);
     try {
-      if (!message.ended) known = apply(message, event);
+      if (!message.ended) apply(message, event);
     } catch (thrown) {
-      message.recover(thrown);
+      message.failFromThrown(thrown);
     }
-    if (!known) throw new TypeError(`There is no raw event of type ${JSON.stringify(type)}`);
-    return message.drain();
+    return message.takeItems();
   }
 
   end(): StreamItem[] {
     this.message.truncate();
-    return this.message.drain();
+    return this.message.takeItems();
   }
 
   cancel(): void {

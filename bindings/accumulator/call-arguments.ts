@@ -1,15 +1,35 @@
 import { JsonScanner } from "../engines/framing/json-scanner.js";
-import { isObject, type JsonObject, parseJson } from "../util/json.js";
+import { GrowingString } from "../util/growing-string.js";
+import { isObject, type JsonObject, type JsonValue, parseJson } from "../util/json.js";
 
 export interface WholeArguments {
   text: string;
   value: JsonObject;
 }
 
-export function asWholeArguments(text: string): WholeArguments | undefined {
+/** The message's `Budget`, which refuses text that would take too much memory once parsed. */
+interface Parser {
+  parse(text: string): JsonValue | undefined;
+}
+
+const UNLIMITED: Parser = { parse: parseJson };
+
+export function asWholeArguments(text: string, parser = UNLIMITED): WholeArguments | undefined {
   // A failed parse throws, which is slow, so the plainly unfinished are turned away first.
-  const value = text.trimEnd().endsWith("}") ? parseJson(text) : undefined;
+  const value = text.trimEnd().endsWith("}") ? parser.parse(text) : undefined;
   return isObject(value) ? { text, value } : undefined;
+}
+
+/** The object in text that only repeats it, `{"a":1}{"a":1}`, or that encodes it twice, `"{\"a\":1}"`. */
+export function unwrapArguments(text: string, parser: Parser): WholeArguments | undefined {
+  const trimmed = text.trim();
+  if (trimmed.startsWith('"')) {
+    const inner = parser.parse(trimmed);
+    return typeof inner === "string" ? asWholeArguments(inner.toWellFormed(), parser) : undefined;
+  }
+  const first = text.slice(0, new JsonScanner().findClose(text) + 1);
+  if (first === "" || first === text || text.length % first.length !== 0) return undefined;
+  return text === first.repeat(text.length / first.length) ? asWholeArguments(first, parser) : undefined;
 }
 
 /**
@@ -18,8 +38,8 @@ export function asWholeArguments(text: string): WholeArguments | undefined {
  */
 export class CallArguments {
   // The text is kept in two parts, because reading a string that is still growing copies all of it.
-  private scanned = "";
-  private unscanned = "";
+  private readonly scanned = new GrowingString();
+  private readonly unscanned = new GrowingString();
   private scanner: JsonScanner | undefined;
   /** Set once the outermost bracket has closed: whether the text was then an object. */
   private closedWhole: boolean | undefined;
@@ -27,42 +47,46 @@ export class CallArguments {
   private startsWithPlaceholder = false;
   /** The last fragment, if it starts with `{`. */
   private last: string | undefined;
-  /** Whether each fragment has started with the one before. */
-  private cumulative = true;
+  /** The longest fragment, for as long as every other one is a prefix of it. */
+  private longest: string | undefined = "";
+
+  constructor(private readonly parser = UNLIMITED) {}
 
   get text(): string {
-    return this.scanned + this.unscanned;
+    return this.scanned.text + this.unscanned.text;
   }
 
   get isEmpty(): boolean {
-    return this.scanned === "" && this.unscanned === "";
+    return this.scanned.text === "" && this.unscanned.text === "";
   }
 
   add(fragment: string): void {
-    const opens = fragment[0] === "{";
-    if (this.isEmpty) this.startsWithPlaceholder = fragment === "{}";
-    else this.cumulative &&= opens && this.last !== undefined && fragment.startsWith(this.last);
-    this.last = opens ? fragment : undefined;
-    this.unscanned += fragment;
+    const { longest } = this;
+    this.last = fragment[0] === "{" ? fragment : undefined;
+    if (fragment === "{}" && this.isEmpty) this.startsWithPlaceholder = true;
+    else if (longest === undefined || this.last === undefined) this.longest = undefined;
+    else if (!longest.startsWith(fragment)) this.longest = fragment.startsWith(longest) ? fragment : undefined;
+    this.unscanned.append(fragment);
   }
 
   /** Whether the text so far is one JSON object. Asking after every fragment takes linear time in all. */
   isWhole(): boolean {
-    const fresh = this.unscanned;
-    this.scanned += fresh;
-    this.unscanned = "";
+    const fresh = this.unscanned.text;
+    this.scanned.append(fresh);
+    this.unscanned.clear();
     this.scanner ??= new JsonScanner();
     if (this.closedWhole !== undefined) this.closedWhole &&= /^[ \t\r\n]*$/.test(fresh);
-    else if (this.scanner.closesIn(fresh)) this.closedWhole = asWholeArguments(this.scanned) !== undefined;
+    else if (this.scanner.closesIn(fresh)) this.closedWhole = asWholeArguments(this.text, this.parser) !== undefined;
     return this.closedWhole === true;
   }
 
   /** The arguments, if they are a whole object. Cut JSON is never repaired. */
   resolve(): WholeArguments | undefined {
-    const { text, last } = this;
-    const joined = asWholeArguments(text) ?? (this.startsWithPlaceholder ? asWholeArguments(text.slice(2)) : undefined);
-    if (joined || last === undefined) return joined;
-    const earlier = text.slice(this.startsWithPlaceholder ? 2 : 0, -last.length);
-    return this.cumulative || earlier === last ? asWholeArguments(last) : undefined;
+    const { text, last, parser } = this;
+    const start = this.startsWithPlaceholder ? "{}".length : 0;
+    const joined = asWholeArguments(text, parser) ?? (start ? asWholeArguments(text.slice(start), parser) : undefined);
+    if (joined) return joined;
+    const lastHasAll = last !== undefined && (last === this.longest || last === text.slice(start, -last.length));
+    return (lastHasAll ? asWholeArguments(last, parser) : undefined) ?? unwrapArguments(text, parser);
   }
 }

@@ -1,14 +1,13 @@
-import type { Completion } from "../model/completion.js";
 import type { OptionalId } from "../model/provider-call-id.js";
-import type { StreamError } from "../model/stream-error.js";
+import type { CallError } from "../model/stream-error.js";
 import type { ToolCall } from "../model/tool-call.js";
-import { compact, copyJson, type JsonObject } from "../util/json.js";
+import { compact, copyJson, type JsonObject, type JsonValue } from "../util/json.js";
 import { mintCorrelator } from "../util/mint.js";
 import { utf8Length } from "../util/utf8.js";
-import { asWholeArguments, CallArguments, type WholeArguments } from "./call-arguments.js";
-import { Fragments } from "./fragments.js";
-import type { Entry, Output, StreamKey } from "./output.js";
+import { asWholeArguments, CallArguments, unwrapArguments } from "./call-arguments.js";
 import { withParams } from "./params.js";
+import { Part, type PartContext, type StreamKey } from "./part.js";
+import type { Snapshot } from "./part-order.js";
 
 /** What a wire says of a call besides its arguments. `""` and `null` mean "not given". */
 export interface CallFields {
@@ -17,116 +16,190 @@ export interface CallFields {
   /** The wire's other id for the call: its item id if there is a `callId`, else the call id itself. */
   toolId?: OptionalId;
   signature?: string | null;
+  /** With `custom: true`, the arguments are free text. */
   additionalParams?: JsonObject;
 }
 
-type CallError = Extract<StreamError, { internalCallId: string }>;
+export interface Arguments {
+  text: string;
+  value: JsonValue;
+}
 
-const CAUSES: Record<CallError["code"], string> = {
+const CAUSES: Record<CallError["code"] | NonNullable<CallPart["defect"]>, string> = {
   "incomplete-tool-call": "was cut short",
   "malformed-tool-call": "has no name, or arguments that are not one JSON object",
   "retracted-tool-call": "was taken back by the provider",
+  damaged: "may have lost part of its arguments to a frame that was damaged, lost or repeated",
+  ambiguous: "has two names and no id, so it may be two calls",
 };
 
-export class CallPart extends Fragments implements Entry {
+export class CallPart extends Part {
   readonly correlator = mintCorrelator();
-  readonly arguments = new CallArguments();
+  readonly arguments: CallArguments;
   name = "";
   callId = "";
   toolId = "";
-  /** Whole argument text that counts only if no fragment comes. */
-  fallback = "";
-  /** Set when a frame that may have held a fragment was unreadable. */
-  damaged = false;
+  params: JsonObject | undefined;
+  /** Why the call cannot be delivered, however whole it looks. A restatement cures `damaged`. */
+  defect: "damaged" | "ambiguous" | undefined;
   /** Present from its delivery until it is retracted. */
   delivered: ToolCall | undefined;
-  params: JsonObject | undefined;
+  private custom = false;
   private signature = "";
+  /** Whole argument text that outranks the fragments. */
   private restated = "";
+  /** Whole argument text that counts only if no fragment comes. */
+  private fallback = "";
+  /** Whether deltas are emitted. They are `withheld` while the call may prove to repeat an earlier one. */
+  private deltas: "none" | "withheld" | "emitted" = "none";
+  private emittedName = "";
 
   /** `ordinal` counts the calls that began before this one. */
   constructor(
-    out: Output,
+    context: PartContext,
     readonly key: StreamKey | undefined,
     readonly ordinal: number,
   ) {
-    super(out);
+    super(context);
+    this.arguments = new CallArguments(context.budget);
   }
 
-  get argumentsJson(): string {
+  override get refusesBrace(): boolean {
+    return true;
+  }
+
+  get isCustom(): boolean {
+    return this.custom;
+  }
+
+  get isRestated(): boolean {
+    return this.restated !== "";
+  }
+
+  /** Whether no argument text that can be trusted has come. */
+  get lacksArguments(): boolean {
+    return this.defect === "damaged" || this.text === "";
+  }
+
+  /** The arguments as they were sent, whole or not. */
+  get text(): string {
     return this.restated || this.arguments.text || this.fallback;
   }
 
-  get hasNoArguments(): boolean {
-    return !this.damaged && /^\s*(null\s*)?$/.test(this.argumentsJson);
-  }
-
-  announce(delta: string): void {
-    this.out.emit({ type: "tool-call-delta", internalCallId: this.correlator, content: { type: "delta", delta } });
+  emitDelta(delta: string): void {
+    const { items } = this.context;
+    if (this.deltas === "withheld" || !items.wantsDeltas) return;
+    this.deltas = "emitted";
+    items.emit({ type: "tool-call-delta", internalCallId: this.correlator, content: { type: "delta", delta } });
   }
 
   store(text: string): void {
     this.arguments.add(text);
   }
 
-  /** The first name and ids stay, however late they come. */
-  update({ name, callId, toolId, signature, additionalParams }: CallFields): void {
-    // Ids come first, since a relay looks them up when it is given the name.
-    if (callId && !this.callId) this.callId = this.keep(callId);
-    if (toolId && !this.toolId) this.toolId = this.keep(toolId);
-    if (name && !this.name) {
-      this.name = this.keep(name);
-      this.out.emit({ type: "tool-call-delta", internalCallId: this.correlator, content: { type: "name", name } });
+  /** A field that is already set stays, unless `replace` is true. */
+  update({ name, callId, toolId, signature, additionalParams }: CallFields, replace = false): void {
+    const { budget } = this.context;
+    if (name && (replace || !this.name)) this.name = this.keep(name, this.name);
+    if (callId && (replace || !this.callId)) this.callId = this.keep(callId, this.callId);
+    if (toolId && (replace || !this.toolId)) this.toolId = this.keep(toolId, this.toolId);
+    if (signature && (replace || !this.signature) && budget.keepsContent) {
+      this.signature = this.keep(signature, this.signature);
     }
-    if (signature && !this.signature) this.signature = this.keep(signature);
-    this.params = withParams(this.out, this.params, additionalParams);
+    this.custom ||= additionalParams?.custom === true;
+    this.params = withParams(this.context, this.params, additionalParams);
   }
 
-  /** The wire's own account of the whole call, which outranks all that came before. */
-  restate({ name, callId, toolId, signature, additionalParams }: CallFields, argumentsJson: string): void {
-    if (name) this.name = this.keep(name);
-    if (callId) this.callId = this.keep(callId);
-    if (toolId) this.toolId = this.keep(toolId);
-    if (signature) this.signature = this.keep(signature);
-    this.params = withParams(this.out, this.params, additionalParams);
-    if (argumentsJson === "" || !this.out.keepsContent) return;
-    this.out.spend(utf8Length(argumentsJson) - utf8Length(this.arguments.text));
-    this.restated = argumentsJson.toWellFormed();
-    this.damaged = false;
+  /** Emits the name if it is new, and any deltas that were withheld. If `withhold` is true, emits nothing yet. */
+  emitHead(withhold: boolean): void {
+    const { items, effects } = this.context;
+    const wasWithheld = this.deltas === "withheld";
+    if (this.deltas !== "emitted") this.deltas = withhold ? "withheld" : "none";
+    if (this.deltas === "withheld" || !items.wanted || !items.wantsDeltas) return;
+    const { name } = this;
+    if (name !== this.emittedName) {
+      this.emittedName = name;
+      this.deltas = "emitted";
+      items.emit({ type: "tool-call-delta", internalCallId: this.correlator, content: { type: "name", name } });
+    }
+    if (!wasWithheld) return;
+    effects.changed();
+    if (!this.arguments.isEmpty) this.emitDelta(this.arguments.text);
   }
 
-  wholeArguments(): WholeArguments | undefined {
-    if (this.damaged) return undefined;
-    return this.restated || this.arguments.isEmpty ? asWholeArguments(this.argumentsJson) : this.arguments.resolve();
+  /** The call is about to be delivered, so it repeats no other. */
+  emitWithheld(): void {
+    if (this.deltas === "withheld") this.emitHead(false);
   }
 
-  deliver(identity: Pick<ToolCall, "id" | "provider">, { text, value }: WholeArguments): void {
-    this.out.checkDepth(value);
+  restate(text: string): void {
+    const { budget } = this.context;
+    if (text === "" || !budget.keepsContent) return;
+    if (text !== this.text) budget.spend(utf8Length(text) - utf8Length(this.restated));
+    this.restated = text.toWellFormed();
+    if (this.defect === "damaged") this.defect = undefined;
+  }
+
+  setFallback(text: string): void {
+    const { budget } = this.context;
+    if (!budget.keepsContent || !this.arguments.isEmpty) return;
+    budget.spend(text.length - this.fallback.length);
+    this.fallback = text.toWellFormed();
+  }
+
+  /** `closed` says that the wire ended the call, and `succeeded` that it did so without cutting it. */
+  resolveArguments(closed: boolean, succeeded: boolean): Arguments | undefined {
+    const { text } = this;
+    const { budget } = this.context;
+    if (this.defect) return undefined;
+    if (this.custom) return closed ? { text: JSON.stringify(text), value: text } : undefined;
+    const whole =
+      this.restated || this.arguments.isEmpty
+        ? (asWholeArguments(text, budget) ?? unwrapArguments(text, budget))
+        : this.arguments.resolve();
+    return whole ?? (succeeded && this.hasNoArguments ? { text: "{}", value: {} } : undefined);
+  }
+
+  get hasNoArguments(): boolean {
+    const text = this.text.trim();
+    return text === "" || text === "null";
+  }
+
+  deliver(identity: Pick<ToolCall, "id" | "provider">, { text, value }: Arguments): void {
+    const { budget, items } = this.context;
+    budget.keepValues(budget.check(value));
     this.delivered = compact({
       ...identity,
       function: { name: this.name, arguments: value, argumentsJson: text },
       signature: this.signature || undefined,
       additionalParams: this.params,
     });
-    if (!this.out.events) return;
-    this.out.emit({ type: "tool-call", toolCall: copyJson(this.delivered), internalCallId: this.correlator });
+    if (items.wanted)
+      items.emit({ type: "tool-call", toolCall: copyJson(this.delivered), internalCallId: this.correlator });
   }
 
   fail(code: CallError["code"]): void {
-    const { name, correlator: internalCallId } = this;
-    const argumentsJson = this.delivered?.function.argumentsJson ?? this.argumentsJson;
+    const { name, text, correlator: internalCallId } = this;
+    const argumentsJson = this.delivered?.function.argumentsJson ?? (this.custom ? JSON.stringify(text) : text);
     this.delivered = undefined;
-    const message = `${name ? `The call to ${JSON.stringify(name.slice(0, 64))}` : "A tool call"} ${CAUSES[code]}`;
-    this.out.report(compact({ fatal: false, code, message, internalCallId, name: name || undefined, argumentsJson }));
+    const subject = name ? `The call to ${JSON.stringify(name.slice(0, 64))}` : "A tool call";
+    const message = `${subject} ${CAUSES[this.defect ?? code]}`;
+    this.context.effects.changed();
+    this.context.items.report(
+      compact({ fatal: false, code, message, internalCallId, name: name || undefined, argumentsJson }),
+    );
   }
 
-  addTo({ choice }: Pick<Completion, "choice">): void {
+  addTo({ choice }: Snapshot): void {
     if (this.delivered) choice.push({ type: "tool-call", ...copyJson(this.delivered) });
   }
 
-  private keep(text: string): string {
-    if (this.out.keepsContent) this.out.spend(text.length);
-    this.out.reshaped = true;
+  private keep(text: string, old: string): string {
+    const { budget, effects } = this.context;
+    if (text === old) return old;
+    if (budget.keepsContent) budget.spend(text.length);
+    else budget.reserve(text);
+    effects.staleShapes = true;
     return text;
   }
 }

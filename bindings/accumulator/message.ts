@@ -1,16 +1,22 @@
 import type { Engine, OpenEngine } from "../engines/engine.js";
 import type { Completion } from "../model/completion.js";
-import { type FinishReason, type StreamFinal, type Usage, usageOf } from "../model/final.js";
+import { errorKind, isRetryable } from "../model/error-kind.js";
+import { type FinishReason, type StreamFinal, type Usage, updatedUsage, usageOf } from "../model/final.js";
 import type { StreamItem } from "../model/items.js";
 import { type DecodeOptions, resolveLimits } from "../model/options.js";
 import { type FatalError, messageOf, StreamFault } from "../model/stream-error.js";
 import type { Wire } from "../model/wire.js";
 import { compact, copyJson, type JsonValue } from "../util/json.js";
-import { Output, type OutputOptions } from "./output.js";
+import { Budget } from "./budget.js";
+import { FrameEffects } from "./frame-effects.js";
+import { type ItemListener, ItemQueue } from "./item-queue.js";
+import type { PartContext } from "./part.js";
+import { PartOrder } from "./part-order.js";
 import { ReasoningParts } from "./reasoning-parts.js";
+import type { SharedRouter } from "./routes.js";
 import { TextBlocks } from "./text-blocks.js";
-import { ThinkTagBlocks } from "./think-tags.js";
-import { ToolCalls } from "./tool-calls.js";
+import { resolveThinkTags, ThinkTagBlocks } from "./think-tags.js";
+import { ToolCalls, type Verdict, verdictOf } from "./tool-calls.js";
 import { UnknownItems } from "./unknown-items.js";
 
 export type MessageOptions = Pick<
@@ -24,15 +30,13 @@ export interface Finish {
   raw?: JsonValue | undefined;
 }
 
-/** Under these reasons the model was stopped, so a call without whole arguments was cut short. */
-export function callEndingFor(reason: FinishReason | undefined): "incomplete" | "finished" {
-  return reason === "length" || reason === "content-filter" ? "incomplete" : "finished";
-}
-
 /** One assistant message under construction: its parts, its metadata and how it ends. */
-export class Message {
+export class Message implements PartContext {
+  readonly items: ItemQueue;
+  readonly budget: Budget;
+  readonly order = new PartOrder();
+  readonly effects = new FrameEffects();
   readonly engine: Engine;
-  readonly out: Output;
   readonly text: TextBlocks;
   status: Completion["status"] = "streaming";
   wire: Wire | undefined;
@@ -44,39 +48,45 @@ export class Message {
   requestId = "";
   /** Whether events come as objects that the caller still holds, and could change. */
   readsCallersObjects = false;
+  /** Whether a call that repeats an earlier one is a server's fault, to be left out. Raw events mean what they say. */
+  dropsRepeatedCalls = true;
 
   private readonly provider: string | undefined;
   private readonly keepUnknown: boolean;
+  private readonly router: SharedRouter;
   private final: StreamFinal | undefined;
   // Made on first use: most streams are short and have only some kinds of part.
   private reasoningParts: ReasoningParts | undefined;
   private toolCalls: ToolCalls | undefined;
   private unknownItems: UnknownItems | undefined;
 
-  constructor(openEngine: OpenEngine, options: MessageOptions, relay?: OutputOptions["relay"]) {
-    const { engine, events = true, content: keepsContent = true } = options;
+  constructor(openEngine: OpenEngine, options: MessageOptions, listener?: ItemListener) {
+    const { engine, events = true, content = true, thinkTags } = options;
     if (engine !== undefined && engine !== "wasm" && engine !== "ts") {
       throw new TypeError(`engine must be "wasm" or "ts", got ${JSON.stringify(engine)}`);
     }
-    this.out = new Output({ events, keepsContent, limits: resolveLimits(options.limits), relay });
+    const tags = thinkTags && resolveThinkTags(thinkTags);
+    this.items = new ItemQueue(events, listener);
+    this.budget = new Budget(resolveLimits(options.limits), content);
     this.provider = options.provider;
     this.keepUnknown = options.keepUnknown ?? false;
     this.engine = openEngine(engine, this);
-    this.text = options.thinkTags ? new ThinkTagBlocks(this.out, this.reasoning) : new TextBlocks(this.out);
+    this.router = { router: this.engine.router, keys: 0 };
+    this.text = tags ? new ThinkTagBlocks(this, this.reasoning, tags) : new TextBlocks(this);
   }
 
   get reasoning(): ReasoningParts {
-    this.reasoningParts ??= new ReasoningParts(this.engine.ledger, this.out);
+    this.reasoningParts ??= new ReasoningParts(this.router, this);
     return this.reasoningParts;
   }
 
   get calls(): ToolCalls {
-    this.toolCalls ??= new ToolCalls(this.engine.ledger, this.out);
+    this.toolCalls ??= new ToolCalls(this.router, this, this.dropsRepeatedCalls);
     return this.toolCalls;
   }
 
   get unknown(): UnknownItems {
-    this.unknownItems ??= new UnknownItems(this.out, this.keepUnknown);
+    this.unknownItems ??= new UnknownItems(this, this.keepUnknown);
     return this.unknownItems;
   }
 
@@ -84,16 +94,35 @@ export class Message {
     return this.status !== "streaming";
   }
 
-  /** Decides the calls that are still open or undecided. */
-  settleCalls(ending: "incomplete" | "finished"): void {
-    this.toolCalls?.settleAll(ending);
+  get hasOutput(): boolean {
+    return this.order.hasOutput;
+  }
+
+  /** Whether a lost frame could still spoil a call. */
+  get hasIntactCall(): boolean {
+    return this.toolCalls?.anyIntact ?? false;
+  }
+
+  reportUsage(counts: Partial<Usage>): void {
+    this.usage = updatedUsage(this.usage, usageOf(counts));
+  }
+
+  /** A frame was unreadable, lost or repeated. It may have held a fragment of anything that is open. */
+  damageOpenParts(): void {
+    this.toolCalls?.damageOpen();
+    this.unknownItems?.damageOpen();
+  }
+
+  /** Decides the calls that are still open or waiting. */
+  resolveCalls(verdict: Verdict): void {
+    this.toolCalls?.resolveAll(verdict);
   }
 
   /** The wire's own end signal. */
   complete({ reason, native, raw }: Finish): void {
-    this.out.checkDepth(raw);
-    this.closeWords();
-    this.settleCalls(callEndingFor(reason));
+    this.budget.check(raw);
+    this.closeTextAndReasoning();
+    this.resolveCalls(verdictOf(reason));
     this.final = compact({
       provider: this.provider ?? this.wire ?? "custom",
       usage: this.usage ?? usageOf({}),
@@ -106,17 +135,23 @@ export class Message {
       raw: this.readsCallersObjects ? copyJson(raw) : raw,
     });
     this.status = "complete";
-    if (this.out.events) this.out.emit({ type: "final", final: copyJson(this.final) });
+    if (this.items.wanted) this.items.emit({ type: "final", final: copyJson(this.final) });
   }
 
-  fail(error: FatalError): void {
+  fail(cause: FatalError): void {
     if (this.ended) return;
-    if ("raw" in error) this.out.checkDepth(error.raw);
-    this.out.liftLimits();
-    this.closeWords();
+    if ("raw" in cause) this.budget.check(cause.raw);
+    this.budget.lift();
+    this.closeTextAndReasoning();
     this.toolCalls?.abandonAll();
+    const error = copyJson(cause);
+    if (this.requestId) error.requestId ??= this.requestId;
+    if (error.code === "provider" || error.code === "http") {
+      error.kind ??= errorKind(error);
+      error.retryable = isRetryable(error.kind);
+    }
     this.status = error.code === "truncated" ? "truncated" : "failed";
-    this.out.report(copyJson(error));
+    this.items.report(error);
   }
 
   truncate(message = "The stream ended before its end signal"): void {
@@ -124,35 +159,32 @@ export class Message {
   }
 
   /** Turns whatever interrupted the work on this stream into its last item. */
-  recover(thrown: unknown): void {
+  failFromThrown(thrown: unknown): void {
     if (thrown instanceof StreamFault) {
       this.fail({ fatal: true, code: thrown.code, message: thrown.message });
     } else {
-      this.engine.inspect(thrown);
-      this.fail({
-        fatal: true,
-        code: "engine",
-        message: `The ${this.engine.name} engine failed: ${messageOf(thrown)}`,
-      });
+      const { engine } = this;
+      engine.retireOnTrap(thrown);
+      this.fail({ fatal: true, code: "engine", message: `The ${engine.name} engine failed: ${messageOf(thrown)}` });
     }
   }
 
   cancel(): void {
     if (this.ended) return;
-    this.out.liftLimits();
+    this.budget.lift();
     this.text.flush();
     this.status = "cancelled";
-    this.drain();
+    this.takeItems();
   }
 
   /** The items since the last call. A stream that has ended gives its memory back here, outside the engine's loop. */
-  drain(): StreamItem[] {
+  takeItems(): StreamItem[] {
     if (this.status !== "streaming") this.engine.release();
-    return this.out.takeItems();
+    return this.items.take();
   }
 
   snapshot(): Completion {
-    const { status, wire, model, usage, final, out } = this;
+    const { status, wire, model, usage, final } = this;
     const provider = this.provider ?? wire;
     const completion = { version: 1, status } as Completion;
     if (wire) completion.wire = wire;
@@ -160,14 +192,14 @@ export class Message {
     if (model) completion.model = model;
     completion.choice = [];
     completion.unknown = [];
-    for (const entry of out.entries) entry.addTo(completion);
-    if (usage) completion.usage = { ...usage };
+    this.order.addTo(completion);
+    if (usage) completion.usage = copyJson(usage);
     if (final) completion.final = copyJson(final);
-    completion.errors = copyJson(out.errors);
+    completion.errors = copyJson(this.items.errors);
     return completion;
   }
 
-  private closeWords(): void {
+  private closeTextAndReasoning(): void {
     this.text.flush();
     this.reasoningParts?.endAll();
   }

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject, setMember } from "../util/json.js";
-import type { Output } from "./output.js";
+import type { PartContext } from "./part.js";
 
 /** Merges deeply: arrays append, and other values replace. */
 export function mergeInto(target: JsonObject, source: JsonObject): JsonObject {
@@ -14,13 +14,13 @@ export function mergeInto(target: JsonObject, source: JsonObject): JsonObject {
 
 /** A part's metadata with more merged in. */
 export function withParams(
-  out: Output,
+  { budget, effects }: PartContext,
   held: JsonObject | undefined,
   more: JsonObject | undefined,
 ): JsonObject | undefined {
   if (!more || Object.keys(more).length === 0) return held;
-  out.acted();
-  if (!out.keepsContent) return held;
-  const admitted = out.admit(more);
+  effects.changed();
+  if (!budget.keepsContent) return held;
+  const admitted = budget.admit(more);
   return held ? mergeInto(held, admitted) : admitted;
 }

@@ -1,50 +1,67 @@
-import type { Completion } from "../model/completion.js";
+import type { StreamItem } from "../model/items.js";
+import { GrowingString } from "../util/growing-string.js";
 import { copyJson, type JsonObject } from "../util/json.js";
 import { utf8Length } from "../util/utf8.js";
-import { Fragments } from "./fragments.js";
-import type { Entry, Output, StreamKey } from "./output.js";
 import { withParams } from "./params.js";
+import { Part, type PartContext, type StreamKey } from "./part.js";
+import type { Snapshot } from "./part-order.js";
 
-class TextBlock extends Fragments implements Entry {
+/** Where the message's text stands: none emitted yet, inside a passage, or before a further one. */
+interface Passage {
+  state: "none" | "open" | "ended";
+}
+
+class TextBlock extends Part {
   params: JsonObject | undefined;
-  private text = "";
-  private announced = false;
+  private readonly content = new GrowingString();
+  private emitted = false;
 
   constructor(
-    out: Output,
+    context: PartContext,
     readonly refusal: boolean,
+    private readonly passage: Passage,
   ) {
-    super(out);
+    super(context);
   }
 
-  announce(text: string): void {
-    this.announced = true;
-    this.out.emit(this.refusal ? { type: "text", text, additionalParams: { refusal: true } } : { type: "text", text });
+  get isEmpty(): boolean {
+    return this.content.text === "";
+  }
+
+  emitDelta(text: string): void {
+    const { passage } = this;
+    const item: StreamItem = { type: "text", text };
+    if (this.refusal) item.additionalParams = { refusal: true };
+    if (passage.state === "ended") item.starts = true;
+    passage.state = "open";
+    this.emitted = true;
+    this.context.items.emit(item);
   }
 
   store(text: string): void {
-    this.text += text;
+    this.content.append(text);
   }
 
   restate(whole: string): void {
-    const { out, text } = this;
-    this.dropHeld();
-    if (!out.keepsContent) {
-      if (!this.announced) this.append(whole);
+    const { budget, effects } = this.context;
+    const { text } = this.content;
+    this.dropHalfPair();
+    if (!budget.keepsContent) {
+      if (!this.emitted) this.append(whole);
     } else if (whole !== text) {
       if (whole.startsWith(text)) {
         this.append(whole.slice(text.length));
       } else {
         // Deltas cannot be taken back, so only the message is corrected.
-        out.spend(utf8Length(whole) - utf8Length(text));
-        this.text = whole;
+        budget.spend(utf8Length(whole) - utf8Length(text));
+        this.content.text = whole;
       }
     }
-    out.acted();
+    effects.changed();
   }
 
-  addTo({ choice }: Pick<Completion, "choice">): void {
-    const { text } = this;
+  addTo({ choice }: Snapshot): void {
+    const { text } = this.content;
     if (text === "" && !this.params) return;
     const params = this.refusal ? { ...this.params, refusal: true } : this.params;
     choice.push(params ? { type: "text", text, additionalParams: copyJson(params) } : { type: "text", text });
@@ -54,9 +71,10 @@ class TextBlock extends Fragments implements Entry {
 /** Text with a key goes to that key's block. Text without one extends the active block, or starts a new one. */
 export class TextBlocks {
   private readonly blocks: TextBlock[] = [];
+  private readonly passage: Passage = { state: "none" };
   private keyed: Map<StreamKey, TextBlock> | undefined;
 
-  constructor(protected readonly out: Output) {}
+  constructor(protected readonly context: PartContext) {}
 
   /** Takes a place for the block, or resumes it. */
   open(key: StreamKey | undefined, refusal = false): void {
@@ -69,9 +87,9 @@ export class TextBlocks {
 
   /** Without a key, metadata goes to the latest text, since some wires send it only after their calls. */
   annotate(key: StreamKey | undefined, params: JsonObject): void {
-    const latest = key === undefined ? (this.active ?? this.blocks.at(-1)) : undefined;
+    const latest = key === undefined ? (this.active ?? this.latest) : undefined;
     const block = latest ?? this.block(key, false);
-    block.params = withParams(this.out, block.params, params);
+    block.params = withParams(this.context, block.params, params);
   }
 
   /** The block's whole text, which outranks its deltas. */
@@ -87,34 +105,46 @@ export class TextBlocks {
     block.params = undefined;
   }
 
+  /** If there has been text, the next is marked as the start of a further passage. */
+  endPassage(): void {
+    if (this.passage.state === "open") this.passage.state = "ended";
+    this.context.effects.staleShapes = true;
+  }
+
+  /** Ends the active block. */
   end(): void {
-    this.out.activeText = undefined;
-    this.out.reshaped = true;
+    this.context.order.activeText = undefined;
+    this.context.effects.staleShapes = true;
   }
 
   flush(): void {
     for (const block of this.blocks) block.flush();
   }
 
+  /** Gemini ends with an empty block that only holds a signature, and then cites the text before it. */
+  private get latest(): TextBlock | undefined {
+    const last = this.blocks.at(-1);
+    return last?.isEmpty ? (this.blocks.at(-2) ?? last) : last;
+  }
+
   private get active(): TextBlock | undefined {
-    return this.out.activeText as TextBlock | undefined;
+    return this.context.order.activeText as TextBlock | undefined;
   }
 
   private block(key: StreamKey | undefined, refusal: boolean): TextBlock {
-    const { out, active } = this;
+    const { context, active } = this;
     let block = key === undefined ? (active?.refusal === refusal ? active : undefined) : this.keyed?.get(key);
     if (block && block === active) return block;
     if (!block) {
-      block = new TextBlock(out, refusal);
+      block = new TextBlock(context, refusal, this.passage).place();
       this.blocks.push(block);
-      out.place(block);
       if (key !== undefined) {
         this.keyed ??= new Map();
         this.keyed.set(key, block);
       }
     }
-    out.activeText = block;
-    out.reshaped = true;
+    context.order.activeText = block;
+    context.effects.staleShapes = true;
     return block;
   }
 }

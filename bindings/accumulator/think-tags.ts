@@ -1,17 +1,22 @@
+import type { ThinkTags } from "../model/options.js";
 import type { JsonObject } from "../util/json.js";
-import type { Output, StreamKey } from "./output.js";
+import type { PartContext, StreamKey } from "./part.js";
 import type { ReasoningParts } from "./reasoning-parts.js";
 import { TextBlocks } from "./text-blocks.js";
 
-const OPENING = "<think>";
-const CLOSING = "</think>";
+const STARTS = ["leading", "implied", "anywhere"];
+/** An answer that begins with more white space than this begins with no tag. */
+const MAX_LEADING_SPACE = 64;
 
 /** The text under one key, as the wire sent it. */
 interface Run {
   readonly key: StreamKey | undefined;
-  /** Where its visible text goes. This changes after each thought, so that later text follows the reasoning. */
+  /** Where its visible text goes. This changes after each closing tag, so that later text follows the reasoning. */
   blockKey: StreamKey | undefined;
-  thinking: boolean;
+  /** `start` lasts until it is clear whether the text begins with the opening tag. */
+  mode: "start" | "text" | "reasoning";
+  /** Whether text without an opening tag starts as reasoning. */
+  implied: boolean;
   /** The end of the last delta, if a tag may start there. */
   undecided: string;
   length: number;
@@ -19,16 +24,35 @@ interface Run {
   params: JsonObject[];
 }
 
+export function resolveThinkTags(given: true | ThinkTags): Required<ThinkTags> {
+  const { tag = "think", start = "leading" } = typeof given === "object" ? given : { start: "anywhere" as const };
+  if (typeof tag !== "string" || !/^[^<>]+$/.test(tag)) {
+    throw new TypeError(`thinkTags.tag must be a tag's name, such as "think", got ${JSON.stringify(tag)}`);
+  }
+  if (!STARTS.includes(start)) {
+    throw new TypeError(`thinkTags.start must be one of ${STARTS.join(", ")}, got ${JSON.stringify(start)}`);
+  }
+  return { tag, start };
+}
+
 /** Moves `<think>…</think>` from text into reasoning, wherever the tags are split. */
 export class ThinkTagBlocks extends TextBlocks {
   private readonly runs = new Map<StreamKey | undefined, Run>();
-  private thoughts = 0;
+  private readonly opening: string;
+  private readonly closing: string;
+  private readonly start: ThinkTags["start"];
+  private closedTags = 0;
+  private hasText = false;
 
   constructor(
-    out: Output,
+    context: PartContext,
     private readonly reasoning: ReasoningParts,
+    { tag, start }: Required<ThinkTags>,
   ) {
-    super(out);
+    super(context);
+    this.opening = `<${tag}>`;
+    this.closing = `</${tag}>`;
+    this.start = start;
   }
 
   override append(key: StreamKey | undefined, text: string, refusal = false): void {
@@ -37,28 +61,24 @@ export class ThinkTagBlocks extends TextBlocks {
       return;
     }
     const run = this.run(key);
+    if (!this.hasText && this.start !== "anywhere") {
+      run.mode = "start";
+      // A server that has sent reasoning in a field of its own has taken the tags out already.
+      run.implied = this.start === "implied" && !this.reasoning.hasParts;
+    }
+    this.hasText = true;
     run.length += text.length;
     const joined = run.undecided + text;
     run.undecided = "";
-    let at = 0;
-    let tag = run.thinking ? CLOSING : OPENING;
-    for (let found = joined.indexOf(tag); found >= 0; found = joined.indexOf(tag, at)) {
-      this.write(run, joined.slice(at, found));
-      at = found + tag.length;
-      this.toggle(run);
-      tag = run.thinking ? CLOSING : OPENING;
-    }
-    const bracket = joined.lastIndexOf("<");
-    const decided = bracket >= at && tag.startsWith(joined.slice(bracket)) ? bracket : joined.length;
-    this.write(run, joined.slice(at, decided));
-    run.undecided = joined.slice(decided);
-    // What a delta does depends on its characters, so none may teach a shape.
-    this.out.acted();
+    this.split(run, run.mode === "start" ? this.readStart(run, joined) : joined);
+    // What a delta does depends on its characters, so the fast path cannot repeat it.
+    this.context.effects.changed();
   }
 
   override annotate(key: StreamKey | undefined, params: JsonObject): void {
-    this.out.acted();
-    if (this.out.keepsContent) this.run(key).params.push(this.out.admit(params));
+    const { budget, effects } = this.context;
+    effects.changed();
+    if (budget.keepsContent) this.run(key).params.push(budget.admit(params));
   }
 
   /** Reasoning already moved cannot be matched against a restatement, so only its unseen tail counts. */
@@ -84,24 +104,63 @@ export class ThinkTagBlocks extends TextBlocks {
   private run(key: StreamKey | undefined): Run {
     let run = this.runs.get(key);
     if (!run) {
-      if (key !== undefined) this.out.countPart();
-      run = { key, blockKey: key, thinking: false, undecided: "", length: 0, params: [] };
+      if (key !== undefined) this.context.budget.countPart();
+      run = { key, blockKey: key, mode: "text", implied: false, undecided: "", length: 0, params: [] };
       this.runs.set(key, run);
     }
     return run;
   }
 
+  /** Leaves the `start` mode if `text` allows, and returns what is left of it. */
+  private readStart(run: Run, text: string): string {
+    const trimmed = text.trimStart();
+    const mayBeTag = text.length - trimmed.length <= MAX_LEADING_SPACE;
+    if (mayBeTag && trimmed.startsWith(this.opening)) {
+      run.mode = "reasoning";
+      return trimmed.slice(this.opening.length);
+    }
+    if (mayBeTag && this.opening.startsWith(trimmed)) {
+      run.undecided = text;
+      return "";
+    }
+    run.mode = run.implied ? "reasoning" : "text";
+    return text;
+  }
+
+  /** The tag that would change the run's mode, if any would. */
+  private nextTag({ mode }: Run): string | undefined {
+    if (mode === "reasoning") return this.closing;
+    return this.start === "anywhere" ? this.opening : undefined;
+  }
+
+  private split(run: Run, text: string): void {
+    let at = 0;
+    for (let tag = this.nextTag(run); tag !== undefined; tag = this.nextTag(run)) {
+      const found = text.indexOf(tag, at);
+      if (found < 0) {
+        const bracket = text.lastIndexOf("<");
+        if (bracket >= at && tag.startsWith(text.slice(bracket))) run.undecided = text.slice(bracket);
+        this.write(run, text.slice(at, text.length - run.undecided.length));
+        return;
+      }
+      this.write(run, text.slice(at, found));
+      at = found + tag.length;
+      this.toggle(run);
+    }
+    this.write(run, text.slice(at));
+  }
+
   private toggle(run: Run): void {
-    run.thinking = !run.thinking;
-    if (run.thinking) return;
-    this.reasoning.end(`${OPENING}${run.key}`);
-    if (run.key !== undefined) run.blockKey = `${CLOSING}${this.thoughts++}`;
+    run.mode = run.mode === "reasoning" ? "text" : "reasoning";
+    if (run.mode === "reasoning") return;
+    this.reasoning.end(`${this.opening}${run.key}`);
+    if (run.key !== undefined) run.blockKey = `${this.closing}${this.closedTags++}`;
   }
 
   private write(run: Run, text: string): void {
     if (text === "") return;
-    if (run.thinking) {
-      this.reasoning.append(`${OPENING}${run.key}`, text);
+    if (run.mode === "reasoning") {
+      this.reasoning.append(`${this.opening}${run.key}`, text);
     } else {
       super.append(run.blockKey, text);
       this.attachParams(run);

@@ -1,25 +1,27 @@
-import type { Completion } from "../model/completion.js";
 import { UnknownPayload } from "../model/unknown-payload.js";
-import { copyJson, type JsonObject, type JsonValue, parseJson } from "../util/json.js";
-import { Fragments } from "./fragments.js";
-import type { Entry, Output, StreamKey } from "./output.js";
+import { GrowingString } from "../util/growing-string.js";
+import { copyJson, type JsonObject, type JsonValue } from "../util/json.js";
 import { mergeInto } from "./params.js";
+import { Part, type PartContext, type StreamKey } from "./part.js";
+import type { Snapshot } from "./part-order.js";
 
-class UnknownItem extends Fragments implements Entry {
+class UnknownItem extends Part {
   /** Set once the item is whole. A cut item is left out of the message. */
   kind: string | undefined;
   kept: JsonValue | undefined;
   /** The item so far, and the JSON text that is being streamed for it. */
   draft: JsonObject = {};
-  json = "";
+  readonly json = new GrowingString();
+  /** How many frames had been damaged when it opened. */
+  damagedBefore = 0;
 
-  announce(): void {}
+  emitDelta(): void {}
 
   store(text: string): void {
-    this.json += text;
+    this.json.append(text);
   }
 
-  addTo({ choice, unknown }: Pick<Completion, "choice" | "unknown">): void {
+  addTo({ choice, unknown }: Snapshot): void {
     const { kind, kept } = this;
     if (kind === undefined) return;
     const position = choice.length;
@@ -30,81 +32,86 @@ class UnknownItem extends Fragments implements Entry {
 /** Output that deltafold does not model. It is emitted verbatim and never enters `choice`. */
 export class UnknownItems {
   private readonly unclosed = new Map<StreamKey, UnknownItem>();
+  private damagedFrames = 0;
 
   constructor(
-    private readonly out: Output,
+    private readonly context: PartContext,
     private readonly keepUnknown: boolean,
   ) {}
 
   /** An event that is no output item, such as a progress report. */
   pass(value: JsonValue): void {
-    const { out } = this;
-    out.checkDepth(value);
-    out.effects++;
-    out.appendedTo = undefined;
-    if (out.events) out.emit({ type: "unknown", payload: new UnknownPayload(value) });
+    const { budget, effects, items } = this.context;
+    budget.check(value);
+    effects.unrepeatable();
+    if (items.wanted) items.emit({ type: "unknown", payload: new UnknownPayload(value) });
   }
 
   /** An item that arrives whole. It takes the place held under `key`, if any. */
   add(kind: string, value: JsonValue, key?: StreamKey): void {
-    const item = (key === undefined ? undefined : this.take(key)) ?? this.create();
-    if (this.keepUnknown && this.out.keepsContent) item.kept = this.out.admit(value);
-    this.publish(item, kind, value);
+    const { budget } = this.context;
+    const item = (key === undefined ? undefined : this.take(key)) ?? new UnknownItem(this.context).place();
+    if (this.keepUnknown && budget.keepsContent) item.kept = budget.admit(value);
+    this.finish(item, kind, value);
   }
 
   /** Holds a place for an item that arrives over several frames. */
   open(key: StreamKey, start: JsonObject = {}): void {
-    this.unclosed.set(key, this.create());
+    const item = new UnknownItem(this.context).place();
+    item.damagedBefore = this.damagedFrames;
+    this.unclosed.set(key, item);
     this.merge(key, start);
   }
 
   merge(key: StreamKey, members: JsonObject): void {
+    const { budget, effects } = this.context;
     const item = this.unclosed.get(key);
-    this.out.acted();
-    if (!item || !this.out.keepsContent) return;
-    mergeInto(item.draft, this.out.admit(members));
+    effects.changed();
+    if (item && budget.keepsContent) mergeInto(item.draft, budget.admit(members));
   }
 
   appendJson(key: StreamKey, fragment: string): void {
     this.unclosed.get(key)?.append(fragment);
   }
 
-  /** Ends an item, with its streamed JSON as the member `jsonMember`. If that JSON is cut, so is the item. */
+  /** Ends an item, with its streamed JSON as the member `jsonMember`. If that JSON is cut or damaged, so is the item. */
   end(key: StreamKey, kind: string, jsonMember: string): void {
+    const { budget } = this.context;
     const item = this.take(key);
-    if (!item || !this.out.keepsContent) return;
+    if (!item || !budget.keepsContent) return;
     item.flush();
-    const { draft, json } = item;
+    const { draft } = item;
+    const json = item.json.text;
     item.draft = {};
-    item.json = "";
+    item.json.clear();
     if (json !== "") {
-      const streamed = parseJson(json);
+      const streamed = item.damagedBefore === this.damagedFrames ? budget.parse(json) : undefined;
       if (streamed === undefined) return;
-      this.out.checkDepth(streamed);
+      budget.keepValues(budget.check(streamed));
       draft[jsonMember] = streamed;
     }
     if (this.keepUnknown) item.kept = copyJson(draft);
-    this.publish(item, kind, draft);
+    this.finish(item, kind, draft);
   }
 
   discard(key: StreamKey): void {
     this.take(key);
   }
 
-  private create(): UnknownItem {
-    const item = new UnknownItem(this.out);
-    this.out.place(item);
-    return item;
+  /** A fragment may have been lost, so no open item's streamed JSON can be trusted. */
+  damageOpen(): void {
+    this.damagedFrames++;
   }
 
   private take(key: StreamKey): UnknownItem | undefined {
     const item = this.unclosed.get(key);
     this.unclosed.delete(key);
-    this.out.acted();
+    this.context.effects.changed();
     return item;
   }
 
-  private publish(item: UnknownItem, kind: string, value: JsonValue): void {
+  private finish(item: UnknownItem, kind: string, value: JsonValue): void {
+    this.context.budget.reserve(kind);
     this.pass(value);
     item.kind = kind;
   }

@@ -1,5 +1,5 @@
+import { PRELUDE_BYTES } from "../../assembly/abi.js";
 import { object } from "../codec/fields.js";
-import { PRELUDE_BYTES } from "../engines/framing/event-stream-framer.js";
 import { isObject, type JsonObject, parseJson } from "../util/json.js";
 import { decodeUtf8 } from "../util/utf8.js";
 import { DONE, type EventFacts, factsOf } from "./event-facts.js";

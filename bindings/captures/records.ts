@@ -1,3 +1,4 @@
+import { PRELUDE_BYTES } from "../../assembly/abi.js";
 import {
   BACKSLASH,
   CLOSE_BRACE,
@@ -12,7 +13,7 @@ import {
   TAB,
 } from "../../assembly/ascii.js";
 import { Carry } from "../engines/framing/carry.js";
-import { PRELUDE_BYTES, startsWithPrelude } from "../engines/framing/event-stream-framer.js";
+import { startsWithPrelude } from "../engines/framing/event-stream-framer.js";
 import { CaptureError } from "./capture-error.js";
 
 /** A capture is cut into records. Together they hold all its bytes, in order, but for byte-order marks. */

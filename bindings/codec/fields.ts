@@ -1,5 +1,4 @@
 // Any field of a frame may be missing or of the wrong type. These readers turn both into "not given".
-import type { FinishReason } from "../model/final.js";
 import { isObject, type JsonObject, type JsonValue } from "../util/json.js";
 
 type Field = JsonValue | undefined;
@@ -24,9 +23,16 @@ export function count(field: Field): number {
   return typeof field === "number" && field > 0 && field <= Number.MAX_SAFE_INTEGER ? field : 0;
 }
 
+/** A count of tokens, which some servers send as a string of digits. */
+export function tokens(field: Field): number {
+  return Math.round(count(typeof field === "string" && /^\d{1,15}$/.test(field) ? Number(field) : field));
+}
+
 export function isGiven(field: Field): field is JsonValue {
   if (typeof field !== "object") return field !== undefined && field !== "";
-  return field !== null && (Array.isArray(field) ? field : Object.keys(field)).length > 0;
+  if (Array.isArray(field)) return field.length > 0;
+  for (const _ in field) return true;
+  return false;
 }
 
 /** Those of the named members that are given. */
@@ -39,15 +45,4 @@ export function pick(source: JsonObject, ...names: string[]): JsonObject | undef
     picked[name] = value;
   }
   return picked;
-}
-
-/** Maps a wire's own finish reasons. One that is not listed is `other`, and `""` is none. */
-export function finishReasons(
-  table: Partial<Record<FinishReason, string[]>>,
-): (native: string) => FinishReason | undefined {
-  return (native) => {
-    if (native === "") return undefined;
-    for (const reason in table) if (table[reason as FinishReason]?.includes(native)) return reason as FinishReason;
-    return "other";
-  };
 }

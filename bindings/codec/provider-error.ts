@@ -1,8 +1,6 @@
-import type { StreamError } from "../model/stream-error.js";
+import type { ProviderError } from "../model/stream-error.js";
 import { compact, isObject, type JsonObject } from "../util/json.js";
 import { isGiven, list, object, string } from "./fields.js";
-
-export type ProviderError = Extract<StreamError, { code: "provider" | "http" }>;
 
 /** Whether the frame is an error in one of the forms that providers and their gateways share. */
 export function reportsError(frame: JsonObject): boolean {
@@ -10,11 +8,24 @@ export function reportsError(frame: JsonObject): boolean {
   return (typeof error !== "boolean" && isGiven(error)) || frame.type === "error" || frame.object === "error";
 }
 
-/** The delay in Google's `RetryInfo` detail: `{"@type":"…/google.rpc.RetryInfo","retryDelay":"36.5s"}`. */
-function retryInfoMs({ details }: JsonObject): number | undefined {
+const MS_PER_UNIT: Record<string, number> = { h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
+
+/** A duration such as `36.5s`, `250ms` or `6m0s`. */
+function durationMs(text: string): number | undefined {
+  const terms = [...text.matchAll(/(\d{1,12}(?:\.\d+)?)(ms|h|m|s)/gy)];
+  const total = terms.reduce((sum, [, amount, unit]) => sum + Number(amount) * (MS_PER_UNIT[unit as string] ?? 0), 0);
+  return terms.length > 0 ? Math.round(total) : undefined;
+}
+
+/**
+ * The delay that an error's body asks for: in Google's `{"@type":"…/google.rpc.RetryInfo","retryDelay":"36.5s"}`, in
+ * ChatGPT's `resets_in_seconds`, or in the words "try again in 1.2s".
+ */
+function statedDelayMs({ details, resets_in_seconds: seconds }: JsonObject, message: string): number | undefined {
   const info = list(details).find((detail) => string(object(detail)["@type"]).endsWith("google.rpc.RetryInfo"));
-  const seconds = /^(\d{1,12}(?:\.\d+)?)s$/.exec(string(object(info).retryDelay))?.[1];
-  return seconds === undefined ? undefined : Math.round(Number(seconds) * 1000);
+  if (info) return durationMs(string(object(info).retryDelay).slice(0, 64));
+  if (typeof seconds === "number") return durationMs(`${seconds}s`);
+  return durationMs(/(?:try again|retry) in ([\d.hms]{2,32})/i.exec(message)?.[1] ?? "");
 }
 
 /** Reads an error that is nested under `error`, or flat. */
@@ -22,13 +33,14 @@ export function providerError(raw: JsonObject, fallback = "The provider reported
   const details = isObject(raw.error) ? raw.error : raw;
   const { code } = details;
   const type = details.type === "error" ? "" : string(details.type);
+  const message = string(details.message) || string(raw.error) || string(raw.message) || string(raw.detail) || fallback;
   return compact({
     fatal: true,
     code: "provider",
-    message: string(details.message) || string(raw.error) || string(raw.message) || string(raw.detail) || fallback,
+    message,
     status: typeof code === "number" && code >= 400 && code < 600 ? code : undefined,
     providerCode: string(code) || string(details.status) || type || (typeof code === "number" ? `${code}` : undefined),
-    retryAfterMs: retryInfoMs(details),
+    retryAfterMs: statedDelayMs(details, message),
     requestId: string(raw.request_id) || undefined,
     raw,
   });
@@ -36,11 +48,6 @@ export function providerError(raw: JsonObject, fallback = "The provider reported
 
 /** A finish reason that means the turn failed. */
 export function failedFinish(native: string, raw: JsonObject, detail = ""): ProviderError {
-  return {
-    fatal: true,
-    code: "provider",
-    message: detail || `The turn failed with ${native}`,
-    providerCode: native,
-    raw,
-  };
+  const message = detail || `The turn failed with ${native}`;
+  return { fatal: true, code: "provider", message, providerCode: native, raw };
 }

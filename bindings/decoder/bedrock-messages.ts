@@ -1,28 +1,30 @@
-import { object, string } from "../codec/fields.js";
+import { string } from "../codec/fields.js";
 import { failedFinish } from "../codec/provider-error.js";
-import { isObject, parseJson } from "../util/json.js";
-import { decodeUtf8 } from "../util/utf8.js";
-import { blobBytes } from "../wires/bedrock/read-stream.js";
+import { DONE } from "../codec/stream-reader.js";
+import { fromBase64 } from "../util/base64.js";
+import { decodeUtf8, isUtf8 } from "../util/utf8.js";
 import type { FrameReader } from "./frame-reader.js";
 
+/** InvokeModelWithResponseStream carries the model's own wire, one event to a `chunk`. */
+export function readInnerEvent(frames: FrameReader, bytes: Uint8Array): void {
+  const text = decodeUtf8(bytes);
+  frames.expectInnerWire();
+  frames.readText(text, isUtf8(bytes, text));
+}
+
 /** Turns one message of Amazon's event stream into a frame. Its name is only in its headers. */
-export function readBedrockMessage(reader: FrameReader, headers: Map<string, string>, payload: string): void {
-  const event = parseJson(payload);
+export function readBedrockMessage(frames: FrameReader, headers: Map<string, string>, payload: string): void {
+  if (frames.ended) return;
+  const event = frames.parse(payload);
   const name = headers.get(":event-type") ?? "";
   const failure = headers.get(":exception-type") ?? headers.get(":error-code");
   if (failure !== undefined || (headers.get(":message-type") ?? "event") !== "event") {
-    const detail = headers.get(":error-message") ?? string(object(event).message);
-    reader.fail(failedFinish(failure ?? "error", object(event), detail));
+    const detail = headers.get(":error-message") ?? string(event?.message);
+    frames.fail(failedFinish(failure ?? "error", event ?? {}, detail));
     return;
   }
-  // InvokeModelWithResponseStream carries the model's own wire, one event to a chunk.
-  const inner = name === "chunk" ? blobBytes(object(event).bytes) : undefined;
-  if (inner !== undefined) {
-    reader.expectInnerWire();
-    reader.frame(decodeUtf8(Uint8Array.from(inner, (byte) => byte.charCodeAt(0))));
-  } else if (isObject(event)) {
-    reader.read({ [name]: event }, "");
-  } else {
-    reader.malformed(payload);
-  }
+  const inner = name === "chunk" && typeof event?.bytes === "string" ? fromBase64(event.bytes) : undefined;
+  if (inner) readInnerEvent(frames, inner);
+  else if (!event || event === DONE || name === "chunk") frames.reportMalformed(payload);
+  else frames.read({ [name]: event }, "");
 }

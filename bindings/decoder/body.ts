@@ -1,12 +1,12 @@
-import type { Message } from "../accumulator/message.js";
+import type { Engine, EngineFramer } from "../engines/engine.js";
+import { ArrayFramer } from "../engines/framing/array-framer.js";
 import { Carry } from "../engines/framing/carry.js";
-import { EventStreamFramer } from "../engines/framing/event-stream-framer.js";
 import type { Framer } from "../engines/framing/framer.js";
-import { JsonFramer } from "../engines/framing/json-framer.js";
 import { limitFault } from "../model/options.js";
 import { readBedrockMessage } from "./bedrock-messages.js";
 import type { FrameReader } from "./frame-reader.js";
-import { SNIFFED_BYTES, sniff, trimLead } from "./sniff.js";
+import { LineReader } from "./line-reader.js";
+import { type Framing, SNIFFED_BYTES, sniff, trimLead } from "./sniff.js";
 
 /** The bytes of a successful response: picks their framer, and holds every frame to the size limit. */
 export class Body {
@@ -16,10 +16,16 @@ export class Body {
   private readonly frameBytes: number;
 
   constructor(
-    private readonly message: Message,
-    private readonly reader: FrameReader,
+    private readonly engine: Engine,
+    private readonly frames: FrameReader,
+    private readonly expectsEventStream: boolean,
   ) {
-    this.frameBytes = message.out.limits.frameBytes;
+    this.frameBytes = frames.limits.frameBytes;
+  }
+
+  /** Whether it has had nothing but white space. */
+  get isEmpty(): boolean {
+    return !this.framer && !this.head?.length;
   }
 
   feed(bytes: Uint8Array): void {
@@ -29,13 +35,10 @@ export class Body {
     else this.feedInPieces(framer, bytes);
   }
 
-  end(): void {
-    const { reader } = this;
+  /** Reads a last frame that is whole but lacks its line break. Returns whether the body ended inside a frame. */
+  end(): boolean {
     if (!this.framer && this.head?.length) this.start(this.head.take());
-    const { parsed } = reader;
-    reader.atEnd = true;
-    const unterminated = this.framer?.end() ?? false;
-    reader.end(unterminated && reader.parsed === parsed);
+    return this.framer?.end() ?? false;
   }
 
   private feedHead(bytes: Uint8Array): void {
@@ -49,29 +52,30 @@ export class Body {
   }
 
   private start(head: Uint8Array): void {
-    const { message, reader } = this;
-    const framing = sniff(head, message.wire === "bedrock");
+    const framer = this.createFramer(sniff(head, this.expectsEventStream));
     this.head = undefined;
-    reader.bare = framing === "lines" || framing === "json-values";
-    if (framing === "sse" || framing === "lines") {
-      const framer = message.engine.createFramer(framing, reader);
-      reader.fastPath = framer.fastPath;
-      this.framer = framer;
-    } else if (framing === "event-stream") {
-      this.framer = new EventStreamFramer(message.out.limits, (headers, payload) =>
-        readBedrockMessage(reader, headers, payload),
-      );
-    } else {
-      this.framer = new JsonFramer(reader);
-    }
+    this.framer = framer;
+    this.frames.shapes.fastPath = framer.fastPath;
     this.feed(head);
+  }
+
+  private createFramer(framing: Framing): EngineFramer {
+    const { engine, frames } = this;
+    switch (framing) {
+      case "lines":
+        return engine.frameLines(new LineReader(frames), frames);
+      case "event-stream":
+        return engine.frameMessages((headers, payload) => readBedrockMessage(frames, headers, payload), frames);
+      case "array":
+        return new ArrayFramer((text, isUtf8) => frames.readText(text, isUtf8));
+    }
   }
 
   /** No piece lets a frame pass the limit unseen, so the limit strikes at the same byte however chunks are cut. */
   private feedInPieces(framer: Framer, bytes: Uint8Array): void {
-    for (let at = 0; at < bytes.length && !this.message.ended; ) {
+    for (let at = 0; at < bytes.length && !this.frames.ended; ) {
       const room = this.frameBytes - framer.pending;
-      if (room === 0) throw limitFault(this.message.out.limits, "frameBytes");
+      if (room === 0) throw limitFault(this.frames.limits, "frameBytes");
       framer.feed(bytes.subarray(at, at + room));
       at += room;
     }

@@ -2,21 +2,20 @@ import { Message } from "../accumulator/message.js";
 import type { OpenEngine } from "../engines/engine.js";
 import type { Completion } from "../model/completion.js";
 import type { StreamItem } from "../model/items.js";
-import type { DecodeOptions, EngineName } from "../model/options.js";
+import type { EngineName } from "../model/options.js";
 import { isObject, type JsonObject } from "../util/json.js";
-import { decodeUtf8, encodeUtf8, endsInHighSurrogate } from "../util/utf8.js";
+import { encodeUtf8, endsInHighSurrogate } from "../util/utf8.js";
+import { readInnerEvent } from "./bedrock-messages.js";
 import { Body } from "./body.js";
 import { FrameReader } from "./frame-reader.js";
-import { HttpErrorBody } from "./http-error.js";
-import { readOptions } from "./read-options.js";
+import { HttpErrorBody, requestIdOf } from "./http-error.js";
+import { type DecoderOptions, readOptions } from "./read-options.js";
 import type { Relay } from "./relay.js";
 import { errorFromThrown } from "./sdk-errors.js";
 import { SdkEvents } from "./sdk-events.js";
+import { ShapeLearner } from "./shape-learner.js";
 
-export interface DecoderOptions extends DecodeOptions {
-  /** `false` builds the message only, and returns no items. */
-  events?: boolean;
-}
+const NO_HEADERS = { get: (): null => null };
 
 /** Synchronous. Once the stream has ended, in any way, further input is ignored. */
 export interface Decoder extends Disposable {
@@ -34,34 +33,36 @@ export interface Decoder extends Disposable {
 
 export class StreamDecoder implements Decoder {
   readonly message: Message;
-  private readonly reader: FrameReader;
+  private readonly frames: FrameReader;
   private readonly body: Body;
   private readonly httpError: HttpErrorBody | undefined;
   /** Made on the first parsed event. */
   private sdkEvents: SdkEvents | undefined;
-  private hasInput = false;
+  private hasEvents = false;
   /** A high surrogate that ended the last string chunk. */
   private heldUnit = "";
 
   constructor(openEngine: OpenEngine, given: DecoderOptions, relay?: Relay) {
     const options = readOptions(given);
+    const { status = 200, headers = NO_HEADERS } = options.response ?? {};
+    const requestId = headers === NO_HEADERS ? undefined : requestIdOf(headers);
+    const shapes = new ShapeLearner(relay);
     const toRelay =
       relay &&
       ((item: StreamItem): void => {
-        this.reader.relayed = item;
-        const { message } = this;
+        shapes.relayed = item;
         relay.write(
           item,
           message,
           item.type === "tool-call-delta" ? message.calls.peek(item.internalCallId) : undefined,
         );
       });
-    this.message = new Message(openEngine, options, toRelay);
-    this.reader = new FrameReader(this.message, options, relay);
-    this.body = new Body(this.message, this.reader);
-    const { response } = options;
-    this.httpError =
-      response && (response.status < 200 || response.status > 299) ? new HttpErrorBody(response) : undefined;
+    const message: Message = new Message(openEngine, options, toRelay);
+    message.requestId = requestId ?? "";
+    this.message = message;
+    this.frames = new FrameReader(message, options, shapes, relay);
+    this.body = new Body(message.engine, this.frames, options.wire === "bedrock");
+    this.httpError = status < 200 || status > 299 ? new HttpErrorBody(status, headers) : undefined;
   }
 
   get engine(): EngineName {
@@ -76,7 +77,6 @@ export class StreamDecoder implements Decoder {
     const bytes = chunk instanceof Uint8Array ? chunk : this.toBytes(chunk);
     const { message, httpError } = this;
     if (message.ended) return [];
-    this.hasInput = true;
     try {
       if (!httpError) {
         this.body.feed(bytes);
@@ -85,17 +85,17 @@ export class StreamDecoder implements Decoder {
         if (httpError.isFull) message.fail(httpError.toError());
       }
     } catch (thrown) {
-      this.recover(thrown);
+      this.failFromThrown(thrown);
     }
-    return message.drain();
+    return message.takeItems();
   }
 
   pushEvent(event: unknown): StreamItem[] {
     return this.attempt(() => {
-      const { reader, httpError } = this;
-      this.hasInput = true;
+      const { frames, httpError } = this;
+      this.hasEvents = true;
       this.message.readsCallersObjects = true;
-      reader.fastPath?.settle();
+      frames.shapes.fastPath?.flush();
       if (httpError) {
         httpError.feed(encodeUtf8(typeof event === "string" ? event : JSON.stringify(event)));
       } else if (isObject(event)) {
@@ -103,24 +103,34 @@ export class StreamDecoder implements Decoder {
         this.sdkEvents.push(event);
       } else {
         this.sdkEvents?.flush();
-        reader.frame(typeof event === "string" ? event : String(JSON.stringify(event)));
+        frames.readText(typeof event === "string" ? event : String(JSON.stringify(event)), true, true);
       }
     });
   }
 
   end(): StreamItem[] {
     return this.attempt(() => {
+      const { body, httpError } = this;
       this.sdkEvents?.flush();
-      if (this.httpError) this.message.fail(this.httpError.toError());
-      else this.body.end();
+      if (httpError) this.message.fail(httpError.toError());
+      else if (body.isEmpty) this.frames.end(this.hasEvents ? "between" : "empty");
+      else this.frames.end(body.end() ? "torn" : "between");
     });
   }
 
   /** The source threw instead of ending. Vendor SDKs report a provider's error that way. */
   sourceFailed(thrown: unknown): StreamItem[] {
     return this.attempt(() => {
+      const { body, frames, httpError } = this;
+      const error = httpError?.toError() ?? errorFromThrown(thrown, this.hasEvents || !body.isEmpty);
       this.sdkEvents?.flush();
-      this.reader.fail(this.httpError?.toError() ?? errorFromThrown(thrown, this.hasInput));
+      try {
+        body.end();
+      } catch (fault) {
+        // What the cut bytes seem to be says less than why they were cut.
+        this.message.engine.retireOnTrap(fault);
+      }
+      frames.fail(error);
     });
   }
 
@@ -131,7 +141,7 @@ export class StreamDecoder implements Decoder {
   }
 
   completion(): Completion {
-    if (!this.message.ended) this.reader.fastPath?.settle();
+    if (!this.message.ended) this.frames.shapes.fastPath?.flush();
     return this.message.snapshot();
   }
 
@@ -140,40 +150,35 @@ export class StreamDecoder implements Decoder {
   }
 
   private readEvent(frame: JsonObject): void {
-    const { reader } = this;
     // The AWS SDK's InvokeModelWithResponseStream gives each event of the model's own wire as `{ chunk: { bytes } }`.
     const bytes: unknown = isObject(frame.chunk) && frame.chunk.bytes;
-    if (bytes instanceof Uint8Array) {
-      reader.expectInnerWire();
-      reader.frame(decodeUtf8(bytes));
-    } else {
-      reader.read(frame, "");
-    }
+    if (bytes instanceof Uint8Array) readInnerEvent(this.frames, bytes);
+    else this.frames.read(frame, "", true);
   }
 
   private attempt(work: () => void): StreamItem[] {
     try {
       if (!this.message.ended) work();
     } catch (thrown) {
-      this.recover(thrown);
+      this.failFromThrown(thrown);
     }
-    return this.message.drain();
+    return this.message.takeItems();
   }
 
-  private recover(thrown: unknown): void {
+  private failFromThrown(thrown: unknown): void {
     if (!this.message.ended) this.flushBuffered();
-    this.message.recover(thrown);
+    this.message.failFromThrown(thrown);
   }
 
   /** Moves what is still buffered into the message, before the stream is cut short. */
   private flushBuffered(): void {
-    this.message.out.liftLimits();
+    this.message.budget.lift();
     try {
       this.sdkEvents?.cancel();
-      this.reader.flush();
+      this.frames.flush();
     } catch (thrown) {
       // The stream is ending for another cause, which is the one to report.
-      this.message.engine.inspect(thrown);
+      this.message.engine.retireOnTrap(thrown);
     }
   }
 

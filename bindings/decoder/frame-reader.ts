@@ -1,206 +1,239 @@
-import { CallPart } from "../accumulator/call-part.js";
 import type { Message } from "../accumulator/message.js";
-import type { WireAdapter } from "../codec/adapter.js";
+import { string } from "../codec/fields.js";
 import { providerError, reportsError } from "../codec/provider-error.js";
-import type { DeltaPaths, FastPath, FastPathHost } from "../engines/engine.js";
-import type { StreamItem } from "../model/items.js";
-import type { DecodeOptions } from "../model/options.js";
+import { DONE, type ReaderContext, type StreamReader } from "../codec/stream-reader.js";
+import type { FastPathHost, TemplateSink } from "../engines/fast-path.js";
+import type { DecodeOptions, Limits } from "../model/options.js";
 import type { FatalError } from "../model/stream-error.js";
 import type { Wire } from "../model/wire.js";
-import { isObject, type JsonObject, parseJson } from "../util/json.js";
+import { isObject, type JsonObject, type JsonValue } from "../util/json.js";
+import { ArgumentText } from "./argument-text.js";
 import { excerpt } from "./excerpt.js";
-import { WIRES } from "./registry.js";
-import type { Relay } from "./relay.js";
+import { recognize } from "./recognize.js";
+import { READERS } from "./registry.js";
+import type { ShapeLearner } from "./shape-learner.js";
 import { notAStream } from "./sniff.js";
-import { StrayLines } from "./stray-lines.js";
-import { recognizeWire } from "./wire-choice.js";
 
 /** Wasm counts in 32 bits. A stream with more room than this only takes one slow frame on the way. */
-const MAX_BUDGET = 2 ** 30 - 1;
+const MAX_BUDGET = 1_073_741_823;
 /** A body that has shown this many lines or frames of no known wire is given up on. */
 const MAX_FOREIGN = 200;
-const NAMES_ARGUMENTS = /arguments|partial_json|partialArgs|tool_calls|toolUse|tool-call/;
-const SSE_FIELDS = ["data", "event", "id", "retry"];
 
-/** The slow path: parses a frame, has the wire's adapter read it, and tells the fast path what that taught. */
-export class FrameReader implements FastPathHost {
+const isKeepAlive = ({ type }: JsonObject): boolean => type === "ping" || type === "keepalive";
+/** Proxies and web frameworks refuse with `{"message":"Forbidden"}` or `{"detail":"Not Found"}`. */
+const isNotice = ({ message, detail }: JsonObject): boolean => string(message) !== "" || string(detail) !== "";
+
+/** The slow path: finds the wire, and has its reader read each parsed frame. */
+export class FrameReader implements FastPathHost, ReaderContext {
   readonly events: boolean;
   readonly keepsContent: boolean;
-  fastPath: FastPath | undefined;
+  readonly limits: Limits;
+  readonly choice: number;
+  readonly customCalls: boolean;
+  /** Whether a frame has shown which wire this is. */
   recognized = false;
-  /** Whether frames are objects that stand outside SSE and outside an array. */
-  bare = false;
-  /** Set while reading an unterminated last frame, which counts only if it parses. */
-  atEnd = false;
-  /** How many frames have parsed. */
-  parsed = 0;
-  /** The last item of the current frame, when there is a relay. */
-  relayed: StreamItem | undefined;
+  /** The last frame, if all it had was a message, which an `event: error` line after it would make an error. */
+  notice: JsonObject | undefined;
 
-  private adapter: WireAdapter | undefined;
+  private reader: StreamReader | undefined;
+  private frame: JsonObject = DONE;
+  private source = "";
+  private exactText: ArgumentText | undefined;
   private foreign = 0;
   private firstForeign = "";
-  private strayLines: StrayLines | undefined;
 
   constructor(
     private readonly message: Message,
-    private readonly options: DecodeOptions,
-    readonly templateSink: Relay | undefined,
+    options: DecodeOptions,
+    readonly shapes: ShapeLearner,
+    readonly templateSink: TemplateSink | undefined,
   ) {
-    this.events = message.out.events;
-    this.keepsContent = message.out.keepsContent;
+    this.events = message.items.wanted;
+    this.keepsContent = message.budget.keepsContent;
+    this.limits = message.budget.limits;
+    this.choice = options.choice ?? 0;
+    this.customCalls = options.customCalls ?? false;
     if (options.wire) this.adopt(options.wire);
   }
 
   get room(): number {
-    return this.keepsContent ? Math.min(this.message.out.room, MAX_BUDGET) : MAX_BUDGET;
+    return this.keepsContent ? Math.min(this.message.budget.room, MAX_BUDGET) : MAX_BUDGET;
+  }
+
+  get ended(): boolean {
+    return this.message.ended;
+  }
+
+  /** Until the wire is known, an error may quote the frame's own text. A long frame's values must be counted. */
+  takesParsed(bytes: number): boolean {
+    return this.recognized && bytes <= this.limits.values;
   }
 
   spend(bytes: number): void {
-    this.message.out.spend(bytes);
+    this.message.budget.spend(bytes);
   }
 
-  lateFrame(text: string): void {
-    this.adapter?.readTrailing?.(JSON.parse(text));
+  readLastMatch(text: string): void {
+    this.reader?.readTotals?.(JSON.parse(text));
   }
 
-  frame(text: string): void {
-    if (this.message.ended) return;
-    const frame = text === "[DONE]" ? undefined : parseJson(text);
-    if (isObject(frame)) {
-      this.read(frame, text);
-      return;
-    }
-    this.fastPath?.forget();
-    const trimmed = text.trim();
-    const firstBreak = trimmed.indexOf("\n");
-    if (trimmed === "[DONE]") {
-      this.parsed++;
-      if (this.recognized) this.adapter?.done?.();
-    } else if (firstBreak > 0 && isObject(parseJson(trimmed.slice(0, firstBreak)))) {
-      // The blank lines between events were lost, so SSE joined their data.
-      for (const line of trimmed.split("\n")) this.frame(line);
-    } else if (trimmed !== "" && !this.atEnd) {
-      this.malformed(trimmed);
-    }
+  argumentText(value: JsonValue | undefined): string {
+    if (typeof value === "string") return value;
+    if (value === undefined || value === null) return "";
+    this.exactText ??= new ArgumentText(this.message.budget, this.frame, this.source);
+    return this.exactText.of(value);
   }
 
-  stray(line: string): void {
-    if (this.message.ended || line.trim() === "") return;
-    this.strayLines ??= new StrayLines();
-    const error = this.strayLines.read(line);
-    if (error) this.fail(providerError(error));
-    else if (!(this.atEnd && SSE_FIELDS.some((field) => field.startsWith(line)))) this.noteForeign(line);
+  /** The frame that `text` is, if it is a JSON object or `[DONE]`. */
+  parse(text: string): JsonObject | undefined {
+    // A failed parse throws, which is slow, so text that is plainly no object is turned away first.
+    const trimmed = text.endsWith("}") ? text : text.trim();
+    if (!trimmed.endsWith("}")) return trimmed === "[DONE]" ? DONE : undefined;
+    const frame = this.message.budget.parse(text);
+    return isObject(frame) ? frame : undefined;
   }
 
-  /** `source` is the frame's text, or `""` if it came already parsed. */
-  read(frame: JsonObject, source: string): void {
+  /** Text that is a frame by itself, with no more to come. */
+  readText(text: string, isUtf8 = true, standsAlone = false): void {
+    const frame = this.parse(text);
+    if (frame) this.read(frame, text, standsAlone, isUtf8);
+    else if (text.trim() !== "") this.reportMalformed(text);
+  }
+
+  /** `source` is the frame's text, exact in all but its long strings, or `""` if it came already parsed. */
+  read(frame: JsonObject, source: string, standsAlone = false, isUtf8 = true): void {
     const { message } = this;
     if (message.ended) return;
-    this.parsed++;
-    if (!this.recognized) this.recognize(frame, source);
-    const { adapter } = this;
-    message.out.beginFrame();
-    this.relayed = undefined;
-    const parsedLate = adapter?.readTrailing?.(frame) ?? false;
-    if (reportsError(frame)) {
-      this.fail(providerError(frame));
-    } else if (adapter) {
-      const paths = adapter.read(frame, source);
-      if (this.fastPath) this.teach(this.fastPath, paths, parsedLate);
-    } else if (!isKeepAlive(frame)) {
-      message.unknown.pass(frame);
+    this.frame = frame;
+    this.source = source;
+    if (!isUtf8) {
+      message.damageOpenParts();
+      message.calls.readsGarbledFrame = true;
     }
+    const whole = this.recognized || frame === DONE ? undefined : this.recognize(frame, source, standsAlone);
+    if (whole) this.readWhole(whole, frame);
+    else this.dispatch(frame);
+    if (!isUtf8) message.calls.readsGarbledFrame = false;
+    this.frame = DONE;
+    this.source = "";
+    this.exactText = undefined;
   }
 
-  malformed(text: string): void {
+  reportMalformed(text: string): void {
     const { message } = this;
     if (message.ended) return;
+    this.shapes.fastPath?.forget();
+    this.notice = undefined;
     this.noteForeign(text);
-    message.out.countPart();
-    message.out.report({
-      fatal: false,
-      code: "malformed-frame",
-      message: `A frame is not a JSON object: ${excerpt(text)}`,
-    });
-    if (NAMES_ARGUMENTS.test(text)) message.calls.damageOpen();
+    message.budget.countPart();
+    message.damageOpenParts();
+    const cause = `A frame is not a JSON object: ${excerpt(text)}`;
+    message.items.report({ fatal: false, code: "malformed-frame", message: cause });
+  }
+
+  /** Counts text of no known wire, for as long as no wire is known. */
+  noteForeign(text: string): void {
+    if (this.recognized) return;
+    this.firstForeign ||= excerpt(text);
+    if (++this.foreign >= MAX_FOREIGN) throw this.unrecognized();
   }
 
   /** The frames that follow belong to a wire carried inside the one that was expected. */
   expectInnerWire(): void {
+    // Their bytes are not the ones that the engine sees.
+    this.shapes.fastPath?.forget();
+    this.shapes.fastPath = undefined;
     if (this.recognized || this.message.wire !== "bedrock") return;
     this.message.wire = undefined;
-    this.adapter = undefined;
+    this.reader = undefined;
   }
 
-  /** `torn` if the body ended inside a frame. */
-  end(torn: boolean): void {
+  /** The body has ended: with nothing in it, inside a frame, or after one. */
+  end(where: "empty" | "torn" | "between"): void {
     const { message } = this;
     if (message.ended) return;
     if (!this.recognized && this.foreign > 0) throw this.unrecognized();
-    this.adapter?.end?.(torn);
+    // A finish reason may come early, so a torn frame after it may hold the rest of a call that is still open.
+    if (where !== "torn" || !message.hasIntactCall) this.reader?.end?.(where === "torn");
     if (message.ended) return;
     this.flush();
-    message.truncate();
+    if (where === "empty") message.truncate("The body was empty");
+    else message.truncate(where === "torn" ? "The stream ended inside a frame, before its end signal" : undefined);
   }
 
   fail(error: FatalError): void {
-    this.fastPath?.forget();
+    if (this.message.ended) return;
+    this.shapes.fastPath?.forget();
     this.flush();
     this.message.fail(error);
   }
 
   /** Brings the message up to date before it is cut short. */
   flush(): void {
-    this.fastPath?.settle();
-    this.adapter?.flush?.();
+    this.shapes.fastPath?.flush();
+    this.reader?.flush?.();
   }
 
-  private teach(fastPath: FastPath, paths: DeltaPaths | undefined, parsedLate: boolean): void {
-    const { out } = this.message;
-    const { appendedTo: target } = out;
-    // A relay's template holds only until it is next written to.
-    if (!paths || out.reshaped || this.relayed || this.message.ended) fastPath.forget();
-    if (!paths || !target || out.effects !== 1 || !this.recognized || this.message.ended) return;
-    const echo = this.relayed && this.templateSink?.templateFor(this.relayed);
-    if (this.relayed && !echo) return;
-    fastPath.learn({ paths, target, refusesBrace: target instanceof CallPart, parsedLate, echo });
-  }
-
-  private recognize(frame: JsonObject, source: string): void {
-    const wire = recognizeWire(frame, this.message.wire, this.bare);
-    if (wire) {
-      if (!this.adapter) this.adopt(wire);
-      this.recognized = true;
-    } else if (!isKeepAlive(frame) && !reportsError(frame)) {
-      this.noteForeign(source || `{${Object.keys(frame).join(", ")}}`);
-      if (this.bare) throw this.unrecognized();
+  private dispatch(frame: JsonObject): void {
+    const { message, reader, shapes } = this;
+    if (message.ended) return;
+    message.effects.reset();
+    shapes.relayed = undefined;
+    this.notice = undefined;
+    if (frame === DONE) {
+      shapes.fastPath?.forget();
+      if (this.recognized) reader?.done?.();
+    } else if (reader?.restarts?.(frame)) {
+      const cause = "A second generation began in the same body, so the first was cut short";
+      this.fail({ fatal: true, code: "provider", kind: "server", message: cause });
+    } else {
+      const hasTotals = reader?.readTotals?.(frame) ?? false;
+      if (reportsError(frame)) this.fail(providerError(frame));
+      else if (reader) this.readWith(reader, frame, hasTotals);
+      else if (!isKeepAlive(frame)) message.unknown.pass(frame);
+      if (!reader && isNotice(frame)) this.notice = frame;
     }
   }
 
+  private readWith(reader: StreamReader, frame: JsonObject, hasTotals: boolean): void {
+    const paths = reader.read(frame);
+    if (!this.message.effects.soleTarget && isNotice(frame)) this.notice = frame;
+    this.shapes.afterFrame(this.message, this.recognized && !this.notice ? paths : undefined, hasTotals);
+  }
+
+  /** A whole response is all of its body, so one that does not end the message never will. */
+  private readWhole(frames: JsonObject[], body: JsonObject): void {
+    const { message } = this;
+    message.items.wantsDeltas = false;
+    this.shapes.fastPath = undefined;
+    for (const frame of frames) this.dispatch(frame);
+    if (message.ended) return;
+    this.flush();
+    const status = excerpt(string(body.status));
+    message.truncate(status ? `The response is still ${status}` : "The response has no answer for the followed choice");
+  }
+
+  /** Returns a whole response's frames. */
+  private recognize(frame: JsonObject, source: string, standsAlone: boolean): JsonObject[] | undefined {
+    const found = recognize(frame, this.message.wire, standsAlone);
+    if (found) {
+      if (!this.reader) this.adopt(found.wire);
+      this.recognized = true;
+    } else if (standsAlone && isNotice(frame)) {
+      this.fail(providerError(frame));
+    } else if (!isKeepAlive(frame) && !reportsError(frame)) {
+      this.noteForeign(source || `{${Object.keys(frame).join(", ")}}`);
+      if (standsAlone && !this.message.readsCallersObjects) throw this.unrecognized();
+    }
+    return found?.frames;
+  }
+
   private adopt(wire: Wire): void {
-    const definition = WIRES[wire];
     this.message.wire = wire;
-    this.adapter = definition.create(this.message, this.options.choice ?? 0);
-    this.readRequestId(definition.requestIdHeaders ?? []);
-  }
-
-  private readRequestId(names: readonly string[]): void {
-    const headers = this.options.response?.headers;
-    if (headers) for (const name of [...names, "x-request-id"]) this.message.requestId ||= headers.get(name) ?? "";
-  }
-
-  private noteForeign(text: string): void {
-    if (this.recognized) return;
-    this.firstForeign ||= excerpt(text);
-    if (++this.foreign >= MAX_FOREIGN) throw this.unrecognized();
+    this.reader = READERS[wire].stream.createReader(this.message, this);
   }
 
   private unrecognized(): Error {
     return notAStream(`not a stream of ${this.message.wire ?? "any known wire"}. It starts: ${this.firstForeign}`);
   }
-}
-
-function isKeepAlive({ type }: JsonObject): boolean {
-  return type === "ping" || type === "keepalive";
 }

@@ -1,20 +1,35 @@
 import { object, string } from "../codec/fields.js";
-import { type ProviderError, providerError } from "../codec/provider-error.js";
+import { providerError } from "../codec/provider-error.js";
 import { Carry } from "../engines/framing/carry.js";
-import type { DecodeOptions } from "../model/options.js";
+import type { ProviderError } from "../model/stream-error.js";
 import { compact, isObject, parseJson } from "../util/json.js";
 import { decodeUtf8 } from "../util/utf8.js";
 import { excerpt } from "./excerpt.js";
-import { REQUEST_ID_HEADERS } from "./read-options.js";
 import { retryAfterMs } from "./retry-after.js";
 
 export type HeaderReader = Pick<Headers, "get">;
 
 const MAX_BODY_BYTES = 65536;
 
-/** Looks in every wire's header, since an error's body seldom shows which wire it is on. */
+/** A provider's own header comes before `x-request-id`, which a proxy may add. */
+const REQUEST_ID_HEADERS = [
+  "x-generation-id",
+  "mistral-correlation-id",
+  "x-ds-trace-id",
+  "apim-request-id",
+  "request-id",
+  "x-debug-trace-id",
+  "x-amzn-requestid",
+  "x-request-id",
+];
+
+/** Looks in every provider's header, since hosts speak each other's wires. */
 export function requestIdOf(headers: HeaderReader): string | undefined {
-  return REQUEST_ID_HEADERS.map((name) => headers.get(name)).find(Boolean) ?? undefined;
+  for (const name of REQUEST_ID_HEADERS) {
+    const id = headers.get(name);
+    if (id) return id;
+  }
+  return undefined;
 }
 
 export function httpError(status: number, headers: HeaderReader, body: string): ProviderError {
@@ -41,7 +56,10 @@ export function httpError(status: number, headers: HeaderReader, body: string): 
 export class HttpErrorBody {
   private readonly body = new Carry();
 
-  constructor(private readonly response: NonNullable<DecodeOptions["response"]>) {}
+  constructor(
+    private readonly status: number,
+    private readonly headers: HeaderReader,
+  ) {}
 
   get isFull(): boolean {
     return this.body.length === MAX_BODY_BYTES;
@@ -52,6 +70,6 @@ export class HttpErrorBody {
   }
 
   toError(): ProviderError {
-    return httpError(this.response.status, this.response.headers, decodeUtf8(this.body.bytes));
+    return httpError(this.status, this.headers, decodeUtf8(this.body.bytes));
   }
 }

@@ -2,7 +2,8 @@ import type { OpenEngine } from "../engines/engine.js";
 import type { StreamItem } from "../model/items.js";
 import type { DecodeOptions, Source } from "../model/options.js";
 import type { Chunks, Read } from "./chunks.js";
-import { type DecoderOptions, StreamDecoder } from "./decoder.js";
+import { StreamDecoder } from "./decoder.js";
+import type { DecoderOptions } from "./read-options.js";
 import { isResponse, openChunks } from "./source.js";
 
 export interface StreamOptions extends DecodeOptions {
@@ -38,7 +39,7 @@ export class Pump {
   }
 
   get ended(): boolean {
-    return this.decoder.message.ended;
+    return this.decoder.status !== "streaming";
   }
 
   /** Reads until there are items to return or the stream has ended. */
@@ -60,7 +61,7 @@ export class Pump {
       if (this.ended) {
         this.removeAbortListener();
         if (read.done) return items;
-        if (this.decoder.message.status === "complete") this.chunks.finish();
+        if (this.decoder.status === "complete") this.chunks.finish();
         else this.chunks.cancel();
       }
       if (items.length > 0) return items;

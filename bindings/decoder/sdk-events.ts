@@ -1,6 +1,7 @@
 // Vendor SDKs rename, wrap and change the events that they parse. This restores the form that was on the wire.
 
 import { count, list, object, string } from "../codec/fields.js";
+import { toBase64 } from "../util/base64.js";
 import { isObject, type JsonObject, type JsonValue, setMember } from "../util/json.js";
 
 const COHERE_TYPE = /^(message|content|tool-plan|tool-call|citation)-(start|delta|end)$/;
@@ -43,12 +44,14 @@ function fromGoogle({ sdkHttpResponse: _, ...frame }: JsonObject): JsonObject {
 
 /** The AWS SDK decodes base64 to bytes, and gives a union member that it does not know as `$unknown: [name, value]`. */
 function fromAws(value: JsonValue | Uint8Array, depth = 0): JsonValue {
-  if (value instanceof Uint8Array) return btoa(Array.from(value, (byte) => String.fromCharCode(byte)).join(""));
+  if (value instanceof Uint8Array) return toBase64(value);
   if (typeof value !== "object" || value === null || depth > SCHEMA_DEPTH) return value;
   if (Array.isArray(value)) return value.map((element) => fromAws(element, depth + 1));
   const members = Array.isArray(value.$unknown) ? [value.$unknown as [string, JsonValue]] : Object.entries(value);
   const given = members.filter(([, member]) => member !== undefined);
-  return Object.fromEntries(given.map(([key, member]) => [key, key === "json" ? member : fromAws(member, depth + 1)]));
+  return Object.fromEntries(
+    given.map(([key, member]) => [key, key === "json" || key === "input" ? member : fromAws(member, depth + 1)]),
+  );
 }
 
 function toWireForm(event: JsonObject): JsonObject {
@@ -56,9 +59,11 @@ function toWireForm(event: JsonObject): JsonObject {
   const isWrapped =
     Object.hasOwn(event, "data") && isObject(event.data) && Object.keys(event).every((key) => SSE_FIELDS.includes(key));
   const frame = isWrapped ? object(event.data) : event;
-  if (COHERE_TYPE.test(string(frame.type)) || isCamelCaseChat(frame)) return object(snakeCased(frame));
+  const isCohere = COHERE_TYPE.test(string(frame.type)) || ("finishReason" in frame && "message" in frame);
+  if (isCohere || isCamelCaseChat(frame)) return object(snakeCased(frame));
   if ("sdkHttpResponse" in frame) return fromGoogle(frame);
-  if ("contentBlockDelta" in frame || "contentBlockStart" in frame) return object(fromAws(frame));
+  if ("contentBlockDelta" in frame || "contentBlockStart" in frame || "stopReason" in frame)
+    return object(fromAws(frame));
   return frame;
 }
 

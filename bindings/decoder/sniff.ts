@@ -1,9 +1,9 @@
-import { CR, LF, OPEN_BRACE, OPEN_BRACKET, SPACE, TAB } from "../../assembly/ascii.js";
-import { PRELUDE_BYTES, startsWithPrelude } from "../engines/framing/event-stream-framer.js";
-import type { TextFraming } from "../engines/framing/framer.js";
+import { PRELUDE_BYTES } from "../../assembly/abi.js";
+import { CR, LF, OPEN_BRACKET, SPACE, TAB } from "../../assembly/ascii.js";
+import { startsWithPrelude } from "../engines/framing/event-stream-framer.js";
 import { StreamFault } from "../model/stream-error.js";
 
-export type Framing = TextFraming | "json-array" | "json-values" | "event-stream";
+export type Framing = "lines" | "array" | "event-stream";
 
 /** No frame that says anything is shorter, so waiting for this much delays nothing. */
 export const SNIFFED_BYTES = PRELUDE_BYTES;
@@ -41,13 +41,12 @@ export function notAStream(what: string): StreamFault {
 /** Tells the framing from a body's first bytes. Content types are no help: hosts omit or mislabel them. */
 export function sniff(head: Uint8Array, expectsEventStream: boolean): Framing {
   const first = head[0];
-  if (first === OPEN_BRACKET) return "json-array";
-  if (first === OPEN_BRACE) return head[1] === LF || head[1] === CR ? "json-values" : "lines";
+  if (first === OPEN_BRACKET) return "array";
   // The top byte of a message's length.
   if (first === 0 || first === 1) {
     if (expectsEventStream || head.length < PRELUDE_BYTES || startsWithPrelude(head)) return "event-stream";
     throw notAStream("binary data of no known kind");
   }
   for (const [start, what] of SIGNATURES) if (startsWith(head, 0, start)) throw notAStream(what);
-  return "sse";
+  return "lines";
 }

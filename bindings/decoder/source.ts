@@ -2,7 +2,7 @@ import type { Source } from "../model/options.js";
 import { type Chunks, ignore, type Read, ReaderChunks } from "./chunks.js";
 import { openIterable } from "./sdk-sources.js";
 
-function singleChunk(value: Uint8Array | string): Chunks {
+function singleChunk(value: unknown): Chunks {
   const reads: Read[] = [{ value }];
   return { next: async () => reads.pop() ?? { done: true }, cancel: ignore, finish: ignore };
 }
@@ -19,9 +19,14 @@ export function openChunks(source: Source): Chunks {
     return openChunks(source.body ?? "");
   }
   if (typeof source === "object" && source !== null) {
-    if ("getReader" in source) return new ReaderChunks(source.getReader());
+    if ("getReader" in source) return new ReaderChunks((source as ReadableStream).getReader());
     if (Symbol.asyncIterator in source) return openIterable(source, openChunks);
+    // A parsed response is a plain object, or an instance of an SDK's class. A Blob or a promise has another tag.
+    const isRecord = Object.prototype.toString.call(source) === "[object Object]";
+    if (isRecord && Object.keys(source).length > 0) return singleChunk(source);
   }
   const hint = (source as unknown) instanceof Promise ? ", not a promise: await it first" : "";
-  throw new TypeError(`The source must be a Response, a ReadableStream, bytes, a string or an async iterable${hint}`);
+  throw new TypeError(
+    `The source must be a Response, a ReadableStream, bytes, a string, an async iterable or a parsed response${hint}`,
+  );
 }

@@ -32,6 +32,19 @@ export interface StreamFinal {
   raw?: JsonValue;
 }
 
+/**
+ * The usage after a further report. Gateways send zeros for what they have not counted, so a report whose input or
+ * output comes to zero leaves that side as it was.
+ */
+export function updatedUsage(earlier: Usage | undefined, report: Usage): Usage {
+  const keepsInput = report.inputTokens === 0 && earlier?.inputTokens;
+  const keepsOutput = report.outputTokens === 0 && earlier?.outputTokens;
+  if (!earlier || !(keepsInput || keepsOutput)) return report;
+  const { outputTokens, reasoningTokens } = keepsOutput ? earlier : report;
+  const { extraPasses } = report;
+  return usageOf({ ...(keepsInput ? earlier : report), outputTokens, reasoningTokens, extraPasses, totalTokens: 0 });
+}
+
 /** Required counters default to zero and the total to input plus output. Optional members that are empty are left out. */
 export function usageOf(counts: Partial<Usage>): Usage {
   const {

@@ -1,3 +1,4 @@
+import type { JsonObject } from "../util/json.js";
 import { StreamFault } from "./stream-error.js";
 import type { Wire } from "./wire.js";
 
@@ -12,6 +13,20 @@ export interface Limits {
   parts: number;
   /** The nesting of any JSON value that is handed on. Default 512. */
   depth: number;
+  /** The JSON values in one frame, and in all the arguments and metadata that the message holds. Default 1,000,000. */
+  values: number;
+}
+
+export interface ThinkTags {
+  /** The tag's name. Default `"think"`. */
+  tag?: string;
+  /**
+   * Where reasoning starts.
+   * - `"leading"`, the default: at an opening tag that begins the answer. A tag that the answer quotes stays text.
+   * - `"implied"`: at once, for templates that put the opening tag in the prompt.
+   * - `"anywhere"`: at every opening tag.
+   */
+  start?: "leading" | "implied" | "anywhere";
 }
 
 export interface DecodeOptions {
@@ -23,8 +38,8 @@ export interface DecodeOptions {
   provider?: string;
   /** Which of several choices to follow. Default 0. */
   choice?: number;
-  /** Move inline `<think>…</think>` into reasoning. */
-  thinkTags?: boolean;
+  /** Move inline `<think>…</think>` into reasoning. `true` means `{ start: "anywhere" }`. */
+  thinkTags?: boolean | ThinkTags;
   /** Keep unmodelled output items beside the message, for replay. */
   keepUnknown?: boolean;
   /** Deliver free-text tool calls as calls, whose `arguments` is the text. Without it they are unknown items. */
@@ -36,15 +51,26 @@ export interface DecodeOptions {
   limits?: Partial<Limits>;
 }
 
+/** A whole response that is already parsed, such as a vendor SDK's result. Every wire's has one of these members. */
+type ParsedResponse =
+  { [Name in "choices" | "output" | "content" | "candidates" | "steps" | "message"]?: unknown } | JsonObject;
+
 export type Source =
   | Response
   | ReadableStream<Uint8Array>
   | Uint8Array
   | string
   | AsyncIterable<Uint8Array | string>
-  | AsyncIterable<object>;
+  | AsyncIterable<object>
+  | ParsedResponse;
 
-const DEFAULT_LIMITS: Limits = { frameBytes: 64 * 2 ** 20, contentBytes: 256 * 2 ** 20, parts: 100_000, depth: 512 };
+const DEFAULT_LIMITS: Limits = {
+  frameBytes: 67_108_864,
+  contentBytes: 268_435_456,
+  parts: 100_000,
+  depth: 512,
+  values: 1_000_000,
+};
 
 export function resolveLimits(given: Partial<Limits> | undefined): Limits {
   if (!given) return DEFAULT_LIMITS;

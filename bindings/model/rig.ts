@@ -1,5 +1,5 @@
 // The JSON form of the Rust library rig. Its events carry no tag, so reading tries each form in a fixed order.
-// `additional_params` on reasoning, `arguments_json` and two members of usage go beyond rig. They are written only
+// `additional_params` on reasoning, `arguments_json`, `starts` and two members of usage go beyond rig. They are written only
 // when leaving them out would lose something, and rig ignores members that it does not know.
 
 import { compact, isObject, type JsonObject, type JsonValue } from "../util/json.js";
@@ -84,7 +84,7 @@ export function serialize(item: StreamedAssistantContent): JsonValue {
 function writeItem(item: StreamedAssistantContent): JsonValue {
   switch (item.type) {
     case "text":
-      return record({ text: item.text, additional_params: unlessEmpty(item.additionalParams) });
+      return record({ text: item.text, additional_params: unlessEmpty(item.additionalParams), starts: item.starts });
     case "tool-call":
       return { tool_call: writeCall(item.toolCall), internal_call_id: item.internalCallId };
     case "tool-call-delta": {
@@ -172,6 +172,7 @@ const FORMS: ((event: JsonObject) => StreamedAssistantContent)[] = [
       type: "text",
       text: text(event.text),
       additionalParams: unlessEmpty(optional(event.additional_params, members)),
+      starts: event.starts === true || undefined,
     }),
   (event) => ({
     type: "tool-call",

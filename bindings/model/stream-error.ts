@@ -38,12 +38,14 @@ export type StreamError = { message: string } & (
     }
 );
 
+export type ProviderError = Extract<StreamError, { code: "provider" | "http" }>;
+export type CallError = Extract<StreamError, { internalCallId: string }>;
 export type FatalError = Extract<StreamError, { fatal: true }>;
 
 /** Thrown inside the decoder to end a stream. It becomes the last error item, and never reaches a caller. */
 export class StreamFault extends Error {
   constructor(
-    readonly code: "not-a-stream" | "transport" | "limit" | "engine",
+    readonly code: "not-a-stream" | "transport" | "limit",
     message: string,
   ) {
     super(message);

@@ -1,9 +1,25 @@
 // A mark inside a body is content, and dropping it would shift the Wasm engine's offsets.
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-const encoder = new TextEncoder();
+const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
+const strictDecoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true });
+const encoder = /* @__PURE__ */ new TextEncoder();
 
 export function decodeUtf8(bytes: Uint8Array): string {
   return decoder.decode(bytes);
+}
+
+/** Whether decoding may have replaced invalid bytes. The text may also hold U+FFFD in its own right. */
+export function hasReplacement(text: string): boolean {
+  return text.includes("\ufffd");
+}
+
+/** Whether `bytes`, which decoded to `text`, are valid UTF-8. */
+export function isUtf8(bytes: Uint8Array, text: string): boolean {
+  try {
+    if (hasReplacement(text)) strictDecoder.decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function encodeUtf8(text: string): Uint8Array {

@@ -56,18 +56,28 @@ test("the items tell the whole message", () => {
   forAll((all) => {
     const { items, completion } = accumulate(all);
     const untyped = (type) => ofType(completion.choice, type).map(({ type: _, ...part }) => part);
-    const characters = (parts) =>
-      [
-        ...ofType(parts, "text")
-          .map((part) => part.text)
-          .join(""),
-      ].sort();
     const upserts = new Map(ofType(items, "reasoning").map((item) => [item.id, item.reasoning]));
-    expect(characters(items)).toStrictEqual(characters(completion.choice));
     expect(sortedJson([...upserts.values()])).toStrictEqual(sortedJson(untyped("reasoning")));
     expect(sortedJson(ofType(items, "tool-call").map((item) => item.toolCall))).toStrictEqual(
       sortedJson(untyped("tool-call")),
     );
+  });
+});
+
+test("each block has its deltas in the order they were emitted", () => {
+  forAll((all) => {
+    // Each delta is replaced by its place among the events, so that disorder shows.
+    const tagged = all.map((event, at) => (event.type === "text-delta" ? { ...event, text: `${at},` } : event));
+    const { items, completion } = accumulate(tagged);
+    const sent = ofType(tagged, "text-delta").map((event) => event.text);
+    const blocks = ofType(completion.choice, "text").map((part) => part.text.match(/[^,]+,/g) ?? []);
+    expect(ofType(items, "text").map((item) => item.text)).toStrictEqual(sent);
+    expect(blocks.flat().toSorted()).toStrictEqual(sent.toSorted());
+    for (const block of blocks) expect(block).toStrictEqual(sent.filter((text) => block.includes(text)));
+    // Text without a key never goes back to an earlier block, unless a key has resumed that block.
+    if (tagged.every((event) => !event.type.startsWith("text") || event.key === undefined)) {
+      expect(blocks.flat()).toStrictEqual(sent);
+    }
   });
 });
 

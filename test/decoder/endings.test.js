@@ -14,10 +14,19 @@ test("an empty body is truncated", () => {
 
 test("a provider's error after the finish reason fails the stream, and what came first is kept", () => {
   const error = { message: "Overloaded", code: 529, type: "server_error" };
-  const { completion } = decode(chatBody(says("Hi"), callStart(0, "a", "f", "{}"), finish(), { error }, "[DONE]"));
+  const { completion } = decode(chatBody(says("Hi"), callStart(0, "a", "f", '{"a":1}'), finish(), { error }, "[DONE]"));
   expect(completion).toMatchObject({ status: "failed", choice: [{ text: "Hi" }, { id: "a" }] });
   expect(completion.errors).toStrictEqual([
-    { fatal: true, code: "provider", message: "Overloaded", status: 529, providerCode: "server_error", raw: { error } },
+    {
+      fatal: true,
+      code: "provider",
+      message: "Overloaded",
+      status: 529,
+      providerCode: "server_error",
+      kind: "overloaded",
+      retryable: true,
+      raw: { error },
+    },
   ]);
   expect(completion).not.toHaveProperty("final");
 });

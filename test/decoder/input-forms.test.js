@@ -17,6 +17,10 @@ describe.each(TEXT_WIRES)("%s gives the same result", (wire) => {
     "with comments, ids and retry": clean.replaceAll("\n\n", "\nid: 7\n\n: keep-alive\n\nretry: 10\n\n"),
     "with no event lines": clean.replace(/^event:.*\n/gm, ""),
     "with data over several lines": clean.replaceAll("data: {", "data: {\ndata: "),
+    "with data: doubled": clean.replace(/^(data|event):/gm, "data: $1:"),
+    "with keep-alive words": clean.replaceAll("\n\n", "\n\ndata: PING\n\nkeep-alive\n\n"),
+    "with every line indented": clean.replace(/^(?=.)/gm, "  "),
+    "with data: left out": clean.replaceAll("data: ", ""),
     "with its blank lines lost": clean.replaceAll("\n\n", "\n"),
   };
   test.each(
@@ -55,10 +59,8 @@ test.each([
   [gzipSync(textOf("anthropic")), {}, "gzip data"],
   [deflateSync(textOf("anthropic")), {}, "deflate data"],
   [Buffer.from(`\ufeff${textOf("anthropic")}`, "utf16le"), {}, "UTF-16"],
-  ['{"choices":[{"message":{"content":"Hi"},"finish_reason":"stop"}]}', {}, "a whole response"],
-  [JSON.stringify({ type: "message", content: [] }, null, 2), {}, "a whole response"],
-  ['{"object":"response","output":[],"error":null}', {}, "a whole response"],
-  ['{"candidates":[{"finishReason":"STOP"}]}', {}, "a whole response"],
+  ['{"rows":[]}', {}, 'It starts: {"rows":[]}'],
+  ['{"type":"message","content":[]}', { wire: "openai-chat" }, "a response of the anthropic wire"],
   ["upstream connect error\n", {}, "It starts: upstream connect error"],
   [textOf("anthropic"), { wire: "openai-chat" }, "of the anthropic wire, but the wire was given as openai-chat"],
   [textOf("ollama"), { wire: "bedrock" }, "of the ollama wire"],
@@ -77,6 +79,12 @@ test.each([
   '[{"error":{"message":"No key"}}]',
   `data: ${JSON.stringify(says("a"))}\n\n{\n"error": {"message": "No key"}\n}\n`,
   'error: {"message":"No key"}\n\n',
+  '{"message":"No key"}',
+  '{"detail":"No key"}',
+  "event: error\ndata: No key\n\n",
+  'event: error\ndata: "No key"',
+  'event:error\r\ndata: {\r\ndata: "message": "No key"}\r\n\r\n',
+  `${textOf("anthropic").split("\n\n")[0]}\n\ndata: {"message":"No key"}\nevent: error\n\n`,
 ])("the JSON error %j is the provider's", (body) => {
   expect(decode(body).completion).toMatchObject({
     status: "failed",

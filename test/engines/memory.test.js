@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { afterEach, expect, test, vi } from "vitest";
 import { cutEvery } from "../support/bodies.js";
-import { chatBody, finish, says } from "../support/events.js";
+import { callPiece, callStart, chatBody, finish, says } from "../support/events.js";
 
 const { Instance, Module } = WebAssembly;
 const opening = chatBody(["a", "b", "c"].map(says));
@@ -70,20 +70,28 @@ test("a stream that has ended cannot reach the one that took its place", async (
   expectToFinish(fresh);
 });
 
-test("a failed allocation fails only its own stream", async () => {
-  // The memory's limits, in LEB128: a maximum of 32,767 pages becomes one of 20.
-  const { open } = await load((binary) =>
-    binary.set([0x94, 0x80, 0x00], binary.indexOf(Uint8Array.of(1, 8, 0xff, 0xff, 1)) + 2),
+test("a stream goes on in TS when Wasm memory is full", async () => {
+  // The memory's limits, in LEB128: a maximum of 32,767 pages becomes one of 16.
+  const { instances, open, createDecoder } = await load((binary) =>
+    binary.set([0x90, 0x80, 0x00], binary.indexOf(Uint8Array.of(1, 16, 0xff, 0xff, 1)) + 2),
   );
-  const bystander = open();
-  const [first, second, greedy] = [open(), open(), open()];
-  for (const decoder of [first, second, greedy]) decoder.push(unfinishedFrame(190_000));
-  expect(greedy.completion()).toMatchObject({
-    status: "failed",
-    choice: [{ text: "abc" }],
-    errors: [{ code: "engine" }],
-  });
-  expectToFinish(bystander);
+  const calls = Array.from({ length: 300 }, (_, index) => callStart(index, `call_${index}`, "f", `{"n":${index}`));
+  const ends = calls.map((_, index) => callPiece(index, "}"));
+  const words = Array(500).fill(says("word "));
+  const body = chatBody(words, calls, ends, finish(), "[DONE]");
+  const late = open();
+  // Unfinished frames of ever smaller sizes take every block that is left.
+  const sizes = [30_000, 4000, 1000, 200, 20];
+  const crowd = sizes.flatMap((size) => Array.from({ length: 12 }, () => [size, open()]));
+  for (const [size, decoder] of crowd) decoder.push(unfinishedFrame(size));
+  const reference = createDecoder({ engine: "ts" });
+  reference.push(opening);
+  for (const chunk of cutEvery(body, 5000)) for (const decoder of [late, reference]) decoder.push(chunk);
+  expect(late.engine).toBe("wasm");
+  expect(late.completion()).toStrictEqual(reference.completion());
+  expect(late.completion().choice).toHaveLength(301);
+  for (const [, decoder] of crowd) decoder.cancel();
+  expect(instances[0].heapInUse()).toBe(0);
 });
 
 test("a trap fails only its own stream, and retires the instance", async () => {
@@ -100,9 +108,9 @@ test("a trap fails only its own stream, and retires the instance", async () => {
 
 test("instances that have grown large are retired, and past their cap streams run on TS", async () => {
   const { instances, open } = await load();
-  const frame = unfinishedFrame(140_000);
+  const frame = unfinishedFrame(60_000);
   const crowd = [];
-  while (crowd.length < 5000 && crowd.at(-1)?.engine !== "ts") crowd.push(open(frame));
+  while (crowd.length < 20_000 && crowd.at(-1)?.engine !== "ts") crowd.push(open(frame));
   expect([instances.length, open().engine]).toStrictEqual([8, "ts"]);
   expectToFinish(open());
   for (const decoder of crowd) decoder.cancel();

@@ -48,7 +48,7 @@ test("reasoning sent twice counts once, and a late signature joins it", () => {
 test("content may be an array, and a refusal is marked", () => {
   const parts = chunk({ content: [{ type: "thinking", thinking: [text("a")] }, text("b")] });
   expect(fold(parts, chunk({ refusal: "No" }), "[DONE]").choice).toStrictEqual([
-    thought("a"),
+    { ...thought("a"), additionalParams: { field: "content" } },
     text("b"),
     text("No", { refusal: true }),
   ]);

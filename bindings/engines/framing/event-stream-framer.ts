@@ -1,14 +1,11 @@
-// Amazon's binary event stream. Integers are big-endian.
-//
-//   | total length u32 | headers length u32 | CRC of those u32 | headers | payload | CRC of all before u32 |
+// Amazon's binary event stream, whose layout is drawn in `assembly/abi.ts`.
+import { CRC_BYTES, CRC_POLYNOMIAL, PRELUDE_BYTES } from "../../../assembly/abi.js";
 import { type Limits, limitFault } from "../../model/options.js";
 import { StreamFault } from "../../model/stream-error.js";
 import { decodeUtf8 } from "../../util/utf8.js";
 import { Carry } from "./carry.js";
-import type { Framer } from "./framer.js";
+import type { FallbackFramer, MessageSink } from "./framer.js";
 
-export const PRELUDE_BYTES = 12;
-const CRC_BYTES = 4;
 const STRING_HEADER = 7;
 /** The size of a header's value, by its type. Bytes and strings state their own. */
 const VALUE_BYTES = [0, 0, 1, 2, 4, 8, "stated", "stated", 8, 16] as const;
@@ -18,7 +15,7 @@ let crcTable: Int32Array | undefined;
 function crc32(bytes: Uint8Array, length: number): number {
   crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => {
     let crc = byte;
-    for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? 0xedb88320 ^ (crc >>> 1) : crc >>> 1;
+    for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? CRC_POLYNOMIAL ^ (crc >>> 1) : crc >>> 1;
     return crc;
   });
   let crc = -1;
@@ -63,14 +60,22 @@ function readStringHeaders(bytes: Uint8Array): Map<string, string> {
   return headers;
 }
 
-export class EventStreamFramer implements Framer {
+/** Hands on a whole message whose lengths and checksums are right. */
+export function readMessage(message: Uint8Array, sink: MessageSink): void {
+  const payloadStart = PRELUDE_BYTES + readUint(message, 4, 4);
+  const headers = readStringHeaders(message.subarray(PRELUDE_BYTES, payloadStart));
+  sink(headers, decodeUtf8(message.subarray(payloadStart, -CRC_BYTES)));
+}
+
+export class EventStreamFramer implements FallbackFramer {
+  readonly isIdle = true;
   private readonly carry = new Carry();
   /** The current message's length, once its prelude has been checked. */
   private total = 0;
 
   constructor(
     private readonly limits: Limits,
-    private readonly onMessage: (headers: Map<string, string>, payload: string) => void,
+    private readonly sink: MessageSink,
   ) {}
 
   get pending(): number {
@@ -86,12 +91,17 @@ export class EventStreamFramer implements Framer {
       carry.append(piece);
       if (piece.length < missing) return;
       if (this.total === 0) this.readPrelude(carry.bytes);
-      else this.readMessage(carry.take());
+      else this.finishMessage(carry.take());
     }
   }
 
   end(): boolean {
     return this.carry.length > 0;
+  }
+
+  takePending(): Uint8Array {
+    this.total = 0;
+    return this.carry.take();
   }
 
   private readPrelude(prelude: Uint8Array): void {
@@ -101,11 +111,9 @@ export class EventStreamFramer implements Framer {
     if (PRELUDE_BYTES + readUint(prelude, 4, 4) + CRC_BYTES > this.total) throw corrupt("a message's lengths disagree");
   }
 
-  private readMessage(message: Uint8Array): void {
+  private finishMessage(message: Uint8Array): void {
     this.total = 0;
     if (!endsInItsCrc(message, message.length)) throw corrupt("a message fails its checksum");
-    const payloadStart = PRELUDE_BYTES + readUint(message, 4, 4);
-    const headers = readStringHeaders(message.subarray(PRELUDE_BYTES, payloadStart));
-    this.onMessage(headers, decodeUtf8(message.subarray(payloadStart, -CRC_BYTES)));
+    readMessage(message, this.sink);
   }
 }

@@ -21,9 +21,18 @@ export class JsonScanner {
     return false;
   }
 
-  /** Whether the outermost bracket closes within `text`. */
+  /** The index at which the outermost bracket closes within `text`, or -1. */
+  findClose(text: string): number {
+    for (let at = 0; at < text.length; at++) if (this.step(text.charCodeAt(at))) return at;
+    return -1;
+  }
+
+  /** From now on, no bracket counts as the outermost. */
+  stop(): void {
+    this.depth = Number.POSITIVE_INFINITY;
+  }
+
   closesIn(text: string): boolean {
-    for (let at = 0; at < text.length; at++) if (this.step(text.charCodeAt(at))) return true;
-    return false;
+    return this.findClose(text) >= 0;
   }
 }

@@ -1,18 +1,24 @@
-import type { Engine, FastPathHost, OpenEngine, TextFramer } from "../engine.js";
-import type { TextFraming } from "../framing/framer.js";
-import { TsFramer } from "./framer.js";
-import { TsLedger } from "./ledger.js";
+import type { Engine, EngineFramer, OpenEngine } from "../engine.js";
+import type { FastPathHost } from "../fast-path.js";
+import { EventStreamFramer } from "../framing/event-stream-framer.js";
+import type { LineSink, MessageSink } from "../framing/framer.js";
+import { LineFramer } from "../framing/line-framer.js";
+import { TsRouter } from "./router.js";
 
 /** The fallback and the reference. It holds nothing that the garbage collector does not free. */
 export class TsEngine implements Engine {
   readonly name = "ts";
-  readonly ledger = new TsLedger();
+  readonly router = new TsRouter();
 
-  createFramer(framing: TextFraming, host: FastPathHost): TextFramer {
-    return new TsFramer(framing, host);
+  frameLines(sink: LineSink): EngineFramer {
+    return new LineFramer(sink);
   }
 
-  inspect(): void {}
+  frameMessages(sink: MessageSink, host: FastPathHost): EngineFramer {
+    return new EventStreamFramer(host.limits, sink);
+  }
+
+  retireOnTrap(): void {}
 
   release(): void {}
 }

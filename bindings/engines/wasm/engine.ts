@@ -1,30 +1,37 @@
 import binary from "deltafold:wasm";
 import { messageOf } from "../../model/stream-error.js";
-import type { Engine, FastPathHost, OpenEngine, TextFramer } from "../engine.js";
-import type { TextFraming } from "../framing/framer.js";
+import { fromBase64 } from "../../util/base64.js";
+import type { Engine, EngineFramer, OpenEngine } from "../engine.js";
+import type { FastPathHost } from "../fast-path.js";
+import type { LineSink, MessageSink } from "../framing/framer.js";
 import { TsEngine } from "../ts/engine.js";
+import { EventStreamFormat, LineFormat } from "./formats.js";
 import { WasmFramer } from "./framer.js";
-import { WasmLedger } from "./ledger.js";
 import { type Lease, Pool } from "./pool.js";
+import { WasmRouter } from "./router.js";
 
 class WasmEngine implements Engine {
   readonly name = "wasm";
-  readonly ledger: WasmLedger;
+  readonly router: WasmRouter;
 
   constructor(
     private readonly pool: Pool,
     private readonly lease: Lease,
   ) {
-    this.ledger = new WasmLedger(lease);
+    this.router = new WasmRouter(lease);
   }
 
-  createFramer(framing: TextFraming, host: FastPathHost): TextFramer {
-    return new WasmFramer(this.lease, framing, host);
+  frameLines(sink: LineSink, host: FastPathHost): EngineFramer {
+    return new WasmFramer(this.lease, new LineFormat(sink, host), host);
   }
 
-  inspect(thrown: unknown): void {
-    if (!(thrown instanceof WebAssembly.RuntimeError)) return;
-    this.lease.instance.retired = true;
+  frameMessages(sink: MessageSink, host: FastPathHost): EngineFramer {
+    return new WasmFramer(this.lease, new EventStreamFormat(sink, host), host);
+  }
+
+  retireOnTrap(error: unknown): void {
+    if (!(error instanceof WebAssembly.RuntimeError)) return;
+    this.lease.instance.trapped = true;
     this.pool.release(this.lease, false);
   }
 
@@ -34,11 +41,7 @@ class WasmEngine implements Engine {
 }
 
 function compile(): WebAssembly.Module {
-  if (typeof binary !== "string") return binary;
-  const text = atob(binary);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new WebAssembly.Module(bytes);
+  return typeof binary === "string" ? new WebAssembly.Module(fromBase64(binary) as Uint8Array<ArrayBuffer>) : binary;
 }
 
 /** The pool, or why there is none. A failure is final: trying again can cost several full collections. */

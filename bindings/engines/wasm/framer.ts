@@ -1,47 +1,45 @@
 import * as abi from "../../../assembly/abi.js";
 import { decodeUtf8 } from "../../util/utf8.js";
-import type { FastPath, FastPathHost, Lesson, TextFramer } from "../engine.js";
-import type { TextFraming } from "../framing/framer.js";
-import { TextReader } from "../framing/text-reader.js";
-import { TsFramer } from "../ts/framer.js";
+import type { EngineFramer } from "../engine.js";
+import type { FastPath, FastPathHost, ShapeSpec } from "../fast-path.js";
+import type { FallbackFramer } from "../framing/framer.js";
+import { emitDeltas } from "./deltas.js";
+import type { Format } from "./formats.js";
 import type { Instance } from "./instance.js";
-import { outOfMemory } from "./ledger.js";
-import { teach } from "./lesson.js";
+import { learnShape } from "./learn.js";
 import type { Lease } from "./pool.js";
-import { announceTape } from "./tape.js";
 
 /** A run is collected at this length, which bounds what an open stream holds in Wasm memory. */
 const RUN_BYTES = 4000;
-/** A longer unfinished frame waits outside Wasm, whose memory is shared and never shrinks. */
-const MAX_CARRY_BYTES = 200_000;
+/** The fallback hands back an unfinished frame only up to this length, since the engine may refuse it again. */
+const HAND_BACK_BYTES = 8192;
 const STALE = -1;
 
 /** Drives the loop in `assembly/feed.ts`. */
-export class WasmFramer implements TextFramer, FastPath {
+export class WasmFramer implements EngineFramer, FastPath {
   pending = 0;
   private readonly instance: Instance;
-  private reader: TextReader | undefined;
-  /** Takes the input until an overlong frame has ended. */
-  private overflow: TsFramer | undefined;
+  /** Takes the input while it is irregular, a frame is too long for Wasm memory, or that memory has run out. */
+  private fallback: FallbackFramer | undefined;
   /** By the slot of their shape. */
-  private readonly lessons: Lesson[] = [];
-  /** The lesson of the current shape. There is one whenever there is any shape. */
-  private lesson: Lesson | undefined;
-  /** The bytes matched since the last `settle`. */
-  private unsettled = 0;
-  /** The host's room, which only changes after a `settle`. */
+  private readonly specs: ShapeSpec[] = [];
+  /** The spec of the current shape. There is one whenever there is any shape. */
+  private spec: ShapeSpec | undefined;
+  /** The bytes matched since the last `flush`. */
+  private runBytes = 0;
+  /** The host's room, which only changes after a `flush`. */
   private budget = STALE;
   /** Whether the host is reading a frame that the engine can still see. */
-  private teachable = false;
+  private canLearn = false;
 
   constructor(
     private readonly lease: Lease,
-    private readonly framing: TextFraming,
+    private readonly format: Format,
     private readonly host: FastPathHost,
   ) {
     this.instance = lease.instance;
-    const options = (framing === "lines" ? abi.FRAMED_BY_LINE : 0) | (host.keepsContent ? abi.KEEPS_CONTENT : 0);
-    this.instance.exports.configure(lease.handle, options);
+    const options = format.option | (host.keepsContent ? abi.KEEPS_CONTENT : 0);
+    this.instance.exports.configure(lease.handle, options, Math.min(host.limits.frameBytes, abi.MAX_CARRY_BYTES));
   }
 
   get fastPath(): FastPath {
@@ -49,82 +47,89 @@ export class WasmFramer implements TextFramer, FastPath {
   }
 
   feed(bytes: Uint8Array): void {
-    if (this.overflow || bytes.length > abi.INPUT_BYTES) {
-      this.feedLarge(bytes);
+    if (this.fallback || bytes.length > abi.INPUT_BYTES) {
+      this.feedInPieces(bytes);
       return;
     }
     const { instance } = this;
     instance.bytes.set(bytes, abi.INPUT);
     const status = instance.exports.feed(this.lease.handle, bytes.length, this.prepare());
     // All else is kept out of this method, so that the JIT inlines the path of a chunk of plain deltas.
-    if (status !== abi.DONE) this.attendUntilDone(status);
+    if (status !== abi.DONE && !this.resumeUntilDone(status)) return;
     this.takeMatches();
     this.pending = instance.word(abi.CARRY_LENGTH);
-    if (this.pending > MAX_CARRY_BYTES) this.spill();
   }
 
   end(): boolean {
-    this.settle();
-    if (this.overflow) return this.overflow.end();
-    if (this.pending === 0) return false;
-    this.instance.exports.exposeCarry(this.lease.handle);
-    return this.textReader().readRemainder(decodeUtf8(this.span()));
+    this.flush();
+    if (!this.fallback && this.pending > 0) {
+      this.instance.exports.takeCarry(this.lease.handle);
+      this.fallBack();
+    }
+    return this.fallback?.end() ?? false;
   }
 
-  learn(lesson: Lesson): void {
-    const slot = this.teachable ? teach(this.lease, lesson) : -1;
+  learn(spec: ShapeSpec): void {
+    const slot = this.canLearn ? learnShape(this.lease, spec) : -1;
     if (slot < 0) return;
-    this.lessons[slot] = lesson;
-    this.lesson = lesson;
+    this.specs[slot] = spec;
+    this.spec = spec;
   }
 
   forget(): void {
-    if (!this.lesson) return;
+    if (!this.spec) return;
+    this.flush();
     this.instance.exports.forgetShapes(this.lease.handle);
-    this.lesson = undefined;
+    this.spec = undefined;
   }
 
-  settle(): void {
+  flush(): void {
     this.budget = STALE;
-    if (this.unsettled === 0) return;
-    this.unsettled = 0;
+    if (this.runBytes === 0) return;
+    this.runBytes = 0;
     const { instance, host } = this;
-    const { target, echo } = this.lesson as Lesson;
-    instance.exports.exposeRun(this.lease.handle);
+    const { target, template } = this.spec as ShapeSpec;
+    instance.exports.reportRun(this.lease.handle);
     const length = instance.word(abi.RUN_LENGTH);
     if (length > 0) {
       const text = decodeUtf8(instance.span(instance.word(abi.RUN_START), length));
       host.spend(length);
       target.store(text);
-      if (echo) host.templateSink?.wroteText(text);
+      if (template) host.templateSink?.wroteText(text);
     }
-    const lateLength = instance.word(abi.LATE_LENGTH);
-    if (lateLength > 0) host.lateFrame(decodeUtf8(instance.span(instance.word(abi.LATE_START), lateLength)));
+    const lastLength = instance.word(abi.LAST_MATCH_LENGTH);
+    if (lastLength > 0) host.readLastMatch(decodeUtf8(instance.span(instance.word(abi.LAST_MATCH_START), lastLength)));
     instance.exports.clearRun(this.lease.handle);
   }
 
-  private feedLarge(bytes: Uint8Array): void {
-    const { overflow } = this;
-    if (!overflow) {
-      for (let at = 0; at < bytes.length; at += abi.INPUT_BYTES) this.feed(bytes.subarray(at, at + abi.INPUT_BYTES));
-      return;
+  private feedInPieces(bytes: Uint8Array): void {
+    for (let at = 0; at < bytes.length; at += abi.INPUT_BYTES) {
+      const piece = bytes.subarray(at, at + abi.INPUT_BYTES);
+      if (this.fallback) this.feedFallback(this.fallback, piece);
+      else this.feed(piece);
     }
-    overflow.feed(bytes);
-    this.pending = overflow.pending;
-    if (this.pending > MAX_CARRY_BYTES) return;
-    this.overflow = undefined;
-    this.feed(overflow.takePending());
   }
 
-  private spill(): void {
-    this.settle();
-    this.instance.exports.exposeCarry(this.lease.handle);
-    this.overflow = new TsFramer(this.framing, this.host);
-    this.overflow.feed(this.span());
-    this.instance.exports.clearCarry(this.lease.handle);
+  private feedFallback(fallback: FallbackFramer, bytes: Uint8Array): void {
+    fallback.feed(bytes);
+    this.budget = STALE;
+    this.pending = fallback.pending;
+    if (this.pending > HAND_BACK_BYTES || !fallback.isIdle) return;
+    this.fallback = undefined;
+    this.feed(fallback.takePending());
   }
 
-  /** Tells the engine the next echo's number, and returns its budget. */
+  /** Gives the input that the engine has not read to a TS framer. */
+  private fallBack(lastByte?: number): void {
+    // A view would be lost if memory grew while the fallback read it.
+    const rest = this.instance.between(abi.REST_START, abi.REST_END).slice();
+    const fallback = this.format.createFallback(lastByte);
+    this.fallback = fallback;
+    fallback.feed(rest);
+    this.pending = fallback.pending;
+  }
+
+  /** Tells the engine the next transcoded frame's number, and returns its budget. */
   private prepare(): number {
     const { host } = this;
     if (host.templateSink) this.instance.words[abi.SEQUENCE] = host.templateSink.sequence;
@@ -132,12 +137,31 @@ export class WasmFramer implements TextFramer, FastPath {
     return this.budget;
   }
 
-  private attendUntilDone(first: number): void {
-    for (let status = first; status !== abi.DONE; ) {
-      if (status === abi.NO_MEMORY) throw outOfMemory();
+  /** Does whatever the engine stops for. False if the fallback has taken over. */
+  private resumeUntilDone(first: number): boolean {
+    const { instance, lease } = this;
+    for (let status = first; status !== abi.DONE; status = instance.exports.resume(lease.handle, this.prepare())) {
       this.takeMatches();
-      this.attend(status);
-      status = this.instance.exports.resume(this.lease.handle, this.prepare());
+      this.flush();
+      if (status === abi.SWITCHED) {
+        this.spec = this.specs[instance.word(abi.SHAPE_SLOT)];
+      } else if (status === abi.FALL_BACK) {
+        this.fallBack();
+        return false;
+      } else if (status === abi.FRAME && !this.readFrame()) {
+        this.fallBack(instance.bytes[instance.word(abi.FRAME_END)]);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private readFrame(): boolean {
+    this.canLearn = true;
+    try {
+      return this.format.readFrame(this.lease);
+    } finally {
+      this.canLearn = false;
     }
   }
 
@@ -145,44 +169,10 @@ export class WasmFramer implements TextFramer, FastPath {
     const { instance, host } = this;
     const matched = instance.word(abi.MATCHED);
     if (matched === 0) return;
-    const lesson = this.lesson as Lesson;
-    if (lesson.echo) host.templateSink?.wroteFrames(instance.span(abi.ECHO, instance.word(abi.ECHO_LENGTH)), matched);
-    else if (host.events) announceTape(instance, matched, lesson.target);
-    this.unsettled += instance.word(abi.TEXT_LENGTH);
-    if (this.unsettled >= RUN_BYTES) this.settle();
-  }
-
-  /** Does what the engine stopped for. */
-  private attend(status: number): void {
-    this.settle();
-    if (status === abi.FRAME) {
-      this.teachable = true;
-      this.readFrame();
-      this.teachable = false;
-    } else if (status === abi.BLOCK) {
-      this.textReader().read(decodeUtf8(this.span()));
-    } else if (status === abi.SWITCHED) {
-      this.lesson = this.lessons[this.instance.word(abi.SHAPE_SLOT)];
-    }
-  }
-
-  private readFrame(): void {
-    const { instance, host } = this;
-    const start = instance.word(abi.SPAN_START);
-    const length = instance.word(abi.SPAN_END) - start;
-    // Until the wire is known, an error may quote the frame's own text.
-    const lifted = host.recognized && instance.lifted.parse(this.lease.handle, start, length);
-    if (lifted) host.read(...lifted);
-    else host.frame(decodeUtf8(this.span()));
-  }
-
-  private span(): Uint8Array {
-    const start = this.instance.word(abi.SPAN_START);
-    return this.instance.span(start, this.instance.word(abi.SPAN_END) - start);
-  }
-
-  private textReader(): TextReader {
-    this.reader ??= new TextReader(this.framing, this.host);
-    return this.reader;
+    const { template, target } = this.spec as ShapeSpec;
+    if (template) host.templateSink?.wroteFrames(instance.span(abi.OUTPUT, instance.word(abi.OUTPUT_LENGTH)), matched);
+    else if (host.events) emitDeltas(instance, matched, target);
+    this.runBytes += instance.word(abi.TEXT_LENGTH);
+    if (this.runBytes >= RUN_BYTES) this.flush();
   }
 }

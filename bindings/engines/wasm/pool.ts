@@ -41,7 +41,7 @@ export class Pool {
     if (handle === 0) return;
     lease.handle = 0;
     this.abandoned?.unregister(lease);
-    instance.lifted.release(handle);
+    instance.longStrings.release(handle);
     if (intact) instance.exports.closeStream(handle);
     if (--instance.streams > 0 || !instance.retired) return;
     if (instance === this.current) this.renew();

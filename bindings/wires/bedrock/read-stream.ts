@@ -1,69 +1,76 @@
-import { callEndingFor, type Message } from "../../accumulator/message.js";
-import type { WireAdapter, WireDefinition } from "../../codec/adapter.js";
-import { count, finishReasons, list, object, string } from "../../codec/fields.js";
+import { verdictOf } from "../../accumulator/tool-calls.js";
+import { count, list, object, string, tokens } from "../../codec/fields.js";
+import { FinishReasons } from "../../codec/finish-reasons.js";
+import type { MessageSink } from "../../codec/message-sink.js";
 import { failedFinish } from "../../codec/provider-error.js";
-import { usageOf } from "../../model/final.js";
+import { deltaPaths, type ReaderContext, type StreamFormat, type StreamReader } from "../../codec/stream-reader.js";
+import type { DeltaPaths } from "../../engines/fast-path.js";
+import { Carry } from "../../engines/framing/carry.js";
+import { fromBase64, toBase64 } from "../../util/base64.js";
 import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
 
-const finishReason = finishReasons({
-  stop: ["end_turn", "stop_sequence"],
-  length: ["max_tokens", "model_context_window_exceeded"],
-  "tool-calls": ["tool_use"],
-  "content-filter": ["content_filtered", "guardrail_intervened"],
-});
+export const REASONS = /* @__PURE__ */ new FinishReasons({ "content-filter": "content_filtered guardrail_intervened" });
 
+// These paths are within a message's payload, which is not wrapped in the event's name.
+const DELTA = /* @__PURE__ */ deltaPaths(
+  ["delta.text", "delta.toolUse.input", "delta.reasoningContent.text"],
+  ["contentBlockIndex", "delta"],
+);
 const CLIENT_CALL = "call";
-const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 
-/** A blob as one character a byte. The wire has base64, and the AWS SDK's events have bytes. */
-export function blobBytes(blob: unknown): string | undefined {
-  if (blob instanceof Uint8Array) return Array.from(blob, (byte) => String.fromCharCode(byte)).join("");
-  return typeof blob === "string" && blob.length % 4 === 0 && BASE64.test(blob) ? atob(blob) : undefined;
+/** `p` is random padding. */
+function withoutPadding({ p: _, ...event }: JsonObject): JsonObject {
+  return event;
 }
 
 /** Reads events as the AWS SDK gives them: the payload wrapped in a member that is named for the event. */
-class BedrockAdapter implements WireAdapter {
+class BedrockReader implements StreamReader {
   /** The kind of each block that had a start event, by index. Text and reasoning have none. */
   private readonly started = new Map<number, string>();
   /** Redacted reasoning so far, by index. Its pieces join as bytes. */
-  private readonly redacted = new Map<number, string>();
+  private readonly redacted = new Map<number, Carry>();
   private stop: JsonObject | undefined;
   private metadata: JsonObject | undefined;
 
-  constructor(private readonly message: Message) {}
+  constructor(
+    private readonly sink: MessageSink,
+    private readonly context: ReaderContext,
+  ) {}
 
-  read(frame: JsonObject): undefined {
-    const { message } = this;
+  read(frame: JsonObject): DeltaPaths | undefined {
+    const { sink } = this;
     const name = Object.keys(frame).find((key) => frame[key] !== undefined) ?? "";
-    // `p` is random padding.
-    const { p: _, ...event } = object(frame[name]);
+    const event = object(frame[name]);
     const index = count(event.contentBlockIndex);
+    let paths: DeltaPaths | undefined;
     if (name === "contentBlockDelta") {
-      this.readDelta(index, object(event.delta), frame);
+      paths = this.readDelta(index, object(event.delta), frame);
     } else if (name === "contentBlockStart") {
       this.start(index, object(event.start));
     } else if (name === "contentBlockStop") {
       this.close(index);
     } else if (name === "messageStop") {
-      this.stop = event;
-      this.flush();
-      message.settleCalls(callEndingFor(finishReason(string(event.stopReason))));
+      this.readStop(withoutPadding(event));
     } else if (name === "metadata") {
-      this.metadata = event;
+      this.metadata = withoutPadding(event);
       this.readUsage(event.usage);
     } else if (name.endsWith("Exception")) {
       this.flush();
-      message.fail(failedFinish(name, event, string(object(frame[name]).message)));
+      sink.fail(failedFinish(name, withoutPadding(event), string(event.message)));
     } else if (name !== "messageStart") {
-      message.unknown.pass(frame);
+      sink.unknown.pass(frame);
     }
-    if (this.metadata && !message.ended) this.end(false);
+    if (this.metadata && !sink.ended) this.end(false);
+    return this.stop ? undefined : paths;
   }
 
   end(torn: boolean): void {
-    if (!this.stop || torn) return;
+    if (!this.stop) return;
     const native = string(this.stop.stopReason);
-    this.message.complete({ reason: finishReason(native), native, raw: { ...this.stop, ...this.metadata } });
+    const raw = { ...this.stop, ...this.metadata };
+    this.flush();
+    if (REASONS.isFailure(native)) this.sink.fail(failedFinish(native, raw));
+    else if (!torn) this.sink.complete({ reason: REASONS.normalize(native), native, raw });
   }
 
   flush(): void {
@@ -75,81 +82,104 @@ class BedrockAdapter implements WireAdapter {
     if (kind === undefined) return;
     const block = object(start[kind]);
     const isClientCall = kind === "toolUse" && block.type !== "server_tool_use";
+    this.sink.budget.reserve(kind);
     this.started.set(index, isClientCall ? CLIENT_CALL : kind);
-    if (isClientCall) this.message.calls.update(index, { name: string(block.name), callId: string(block.toolUseId) });
-    else this.message.unknown.open(index, block);
+    if (isClientCall) this.sink.calls.update(index, { name: string(block.name), callId: string(block.toolUseId) });
+    else this.sink.unknown.open(index, block);
   }
 
-  private readDelta(index: number, delta: JsonObject, frame: JsonObject): void {
-    const { message } = this;
-    const kind = this.started.get(index) ?? CLIENT_CALL;
+  /** A failure ends the stream only after `metadata`, which has the usage. Open calls are not delivered meanwhile. */
+  private readStop(stop: JsonObject): void {
+    const native = string(stop.stopReason);
+    this.stop = stop;
+    this.flush();
+    if (!REASONS.isFailure(native)) this.sink.resolveCalls(verdictOf(REASONS.normalize(native)));
+  }
+
+  private readDelta(index: number, delta: JsonObject, frame: JsonObject): DeltaPaths | undefined {
+    const { sink } = this;
+    const kind = this.started.get(index);
     if (typeof delta.text === "string") {
-      message.text.append(index, delta.text);
-    } else if (isObject(delta.toolUse)) {
-      if (kind === CLIENT_CALL) message.calls.append(index, string(delta.toolUse.input));
-      else message.unknown.appendJson(index, string(delta.toolUse.input));
-    } else if (isObject(delta.reasoningContent)) {
-      this.readReasoning(index, delta.reasoningContent);
-    } else if (isObject(delta.citation)) {
-      message.text.annotate(index, { citations: [delta.citation] });
-    } else if (kind === "toolResult" && delta.toolResult) {
-      message.unknown.merge(index, { content: [...list(delta.toolResult)] });
-    } else if (kind === "image" && delta.image) {
-      message.unknown.merge(index, object(delta.image));
-    } else {
-      message.unknown.pass(frame);
+      sink.text.append(index, delta.text);
+      return DELTA;
     }
+    if (isObject(delta.toolUse)) {
+      const { input } = delta.toolUse;
+      if (input === undefined) sink.damageOpenParts();
+      if ((kind ?? CLIENT_CALL) === CLIENT_CALL) sink.calls.append(index, this.context.argumentText(input));
+      else sink.unknown.appendJson(index, this.context.argumentText(input));
+      return typeof input === "string" ? DELTA : undefined;
+    }
+    if (isObject(delta.reasoningContent)) return this.readReasoning(index, delta.reasoningContent);
+    if (isObject(delta.citation)) {
+      sink.text.annotate(index, { citations: [delta.citation] });
+    } else if (kind === "toolResult" && delta.toolResult) {
+      sink.unknown.merge(index, { content: [...list(delta.toolResult)] });
+    } else if (kind === "image" && delta.image) {
+      sink.unknown.merge(index, object(delta.image));
+    } else {
+      if (kind === CLIENT_CALL) sink.damageOpenParts();
+      sink.unknown.pass(frame);
+    }
+    return undefined;
   }
 
-  private readReasoning(index: number, { text, signature, redactedContent }: JsonObject): void {
-    const { reasoning, out } = this.message;
+  private readReasoning(index: number, { text, signature, redactedContent }: JsonObject): DeltaPaths | undefined {
+    const { reasoning, budget } = this.sink;
     reasoning.open(index);
     reasoning.append(index, string(text));
     reasoning.sign(index, string(signature));
-    if (!redactedContent || !out.keepsContent) return;
-    const bytes = blobBytes(redactedContent);
-    if (bytes === undefined) {
-      reasoning.restate(index, { content: [{ type: "redacted", data: string(redactedContent) }] });
-      return;
+    const data = string(redactedContent);
+    if (data === "" || !budget.keepsContent) return DELTA;
+    const bytes = fromBase64(data);
+    // Data that is not plain base64 would not come back as it was sent.
+    if (bytes === undefined || toBase64(bytes) !== data) {
+      reasoning.restate(index, { content: [{ type: "redacted", data }] });
+      return undefined;
     }
-    out.spend(bytes.length);
-    this.redacted.set(index, (this.redacted.get(index) ?? "") + bytes);
+    budget.spend(bytes.length);
+    const joined = this.redacted.get(index) ?? new Carry();
+    joined.append(bytes);
+    this.redacted.set(index, joined);
+    return undefined;
   }
 
   private closeRedacted(index: number): void {
-    const bytes = this.redacted.get(index);
+    const bytes = this.redacted.get(index)?.bytes;
     if (bytes === undefined) return;
     this.redacted.delete(index);
-    this.message.out.spend(-bytes.length);
-    this.message.reasoning.restate(index, { content: [{ type: "redacted", data: btoa(bytes) }] });
+    this.sink.budget.spend(-bytes.length);
+    this.sink.reasoning.restate(index, { content: [{ type: "redacted", data: toBase64(bytes) }] });
   }
 
   private close(index: number): void {
-    const { message } = this;
+    const { sink } = this;
     const kind = this.started.get(index);
     this.closeRedacted(index);
-    message.reasoning.end(index);
-    if (kind === CLIENT_CALL) message.calls.end(index, "undecided");
-    else if (kind !== undefined) message.unknown.end(index, kind, "input");
+    sink.reasoning.end(index);
+    if (kind === CLIENT_CALL) sink.calls.end(index, "undecided");
+    else if (kind !== undefined) sink.unknown.end(index, kind, "input");
   }
 
   private readUsage(usage: JsonValue | undefined): void {
     if (!isObject(usage)) return;
-    const cachedInputTokens = count(usage.cacheReadInputTokens);
-    const cacheWriteTokens = count(usage.cacheWriteInputTokens);
-    this.message.usage = usageOf({
-      inputTokens: count(usage.inputTokens) + cachedInputTokens + cacheWriteTokens,
-      outputTokens: count(usage.outputTokens),
-      totalTokens: count(usage.totalTokens),
+    const cachedInputTokens = tokens(usage.cacheReadInputTokens);
+    const cacheWriteTokens = tokens(usage.cacheWriteInputTokens);
+    this.sink.reportUsage({
+      inputTokens: tokens(usage.inputTokens) + cachedInputTokens + cacheWriteTokens,
+      outputTokens: tokens(usage.outputTokens),
+      totalTokens: tokens(usage.totalTokens),
       cachedInputTokens,
       cacheWriteTokens,
+      cacheWrite1hTokens: tokens(
+        object(list(usage.cacheDetails).find((entry) => object(entry).ttl === "1h")).inputTokens,
+      ),
     });
   }
 }
 
-export const bedrock: WireDefinition = {
+export const bedrock: StreamFormat = {
   recognizes: (frame) =>
     Object.keys(frame).some((key) => /^(messageStart|contentBlock(Start|Delta)|\w+Exception)$/.test(key)),
-  requestIdHeaders: ["x-amzn-requestid"],
-  create: (message) => new BedrockAdapter(message),
+  createReader: (sink, context) => new BedrockReader(sink, context),
 };

@@ -1,9 +1,11 @@
-import type { Output } from "../../accumulator/output.js";
 import { string } from "../../codec/fields.js";
+import type { MessageSink } from "../../codec/message-sink.js";
 import { isObject, type JsonObject, type JsonValue, parseJson, setMember } from "../../util/json.js";
 
 /** One step of an RFC 9535 singular path: `.name`, `[0]`, `['name']` or `["name"]`. */
 const STEP = /\.([^.[]+)|\[(\d+)\]|\['((?:[^'\\]|\\.)*)'\]|\[("(?:[^"\\]|\\.)*")\]/gy;
+
+const MAX_PATH_LENGTH = 4096;
 
 type Step = string | number;
 
@@ -28,22 +30,24 @@ function statedValue(entry: JsonObject): JsonValue | undefined {
 export class PathArguments {
   readonly value: JsonObject = {};
   /** False once an entry had a path that leads nowhere, such as an index far past the end. */
-  sound = true;
+  isValid = true;
   /** Paths whose string goes on in a later entry. */
   private readonly continuing = new Set<string>();
 
-  constructor(private readonly out: Output) {}
+  constructor(private readonly budget: MessageSink["budget"]) {}
 
   add(entry: JsonObject): void {
     const path = string(entry.jsonPath);
     const value = statedValue(entry);
+    if (typeof value === "object" && value !== null) this.isValid = false;
     const continues = this.continuing.delete(path);
-    if (!this.out.keepsContent) return;
+    const { budget } = this;
+    if (!budget.keepsContent || !this.isValid) return;
+    budget.spend(string(value).length + (continues ? 0 : path.length));
     if (entry.willContinue === true) this.continuing.add(path);
     if (value === undefined) return;
-    const steps = parsePath(path);
-    this.out.spend(string(value).length + (continues ? 0 : path.length));
-    this.sound &&= steps !== undefined && this.set(steps, value, continues);
+    const steps = path.length <= MAX_PATH_LENGTH ? parsePath(path) : undefined;
+    this.isValid = steps !== undefined && this.set(steps, value, continues);
   }
 
   private set(steps: Step[], value: JsonValue, continues: boolean): boolean {
@@ -55,6 +59,7 @@ export class PathArguments {
       if (!fits) return false;
       const parent = container as JsonObject;
       const old = Object.hasOwn(parent, step) ? parent[step] : undefined;
+      if (old === undefined) this.budget.keepValues(1);
       const next = steps[position + 1];
       if (next !== undefined) container = old ?? (typeof next === "number" ? [] : {});
       else container = continues && typeof value === "string" ? string(old) + value : value;

@@ -1,99 +1,108 @@
-import type { Message } from "../../accumulator/message.js";
-import { deltaPaths, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
-import { argumentText } from "../../codec/argument-text.js";
-import { count, finishReasons, list, object, pick, string } from "../../codec/fields.js";
-import { failedFinish } from "../../codec/provider-error.js";
-import type { DeltaPaths } from "../../engines/engine.js";
-import { usageOf } from "../../model/final.js";
+import type { Finish } from "../../accumulator/message.js";
+import { count, list, object, pick, string, tokens } from "../../codec/fields.js";
+import { FinishReasons } from "../../codec/finish-reasons.js";
+import type { MessageSink } from "../../codec/message-sink.js";
+import { failedFinish, providerError, reportsError } from "../../codec/provider-error.js";
+import { deltaPaths, type ReaderContext, type StreamFormat, type StreamReader } from "../../codec/stream-reader.js";
+import type { DeltaPaths } from "../../engines/fast-path.js";
 import { isObject, type JsonObject } from "../../util/json.js";
 import { PathArguments } from "./path-arguments.js";
 
-const finishReason = finishReasons({
-  stop: ["STOP"],
-  length: ["MAX_TOKENS", "CONTINUATION"],
-  "content-filter": [
-    "SAFETY",
-    "RECITATION",
-    "BLOCKLIST",
-    "PROHIBITED_CONTENT",
-    "SPII",
-    "IMAGE_SAFETY",
-    "IMAGE_PROHIBITED_CONTENT",
-    "IMAGE_RECITATION",
-  ],
+const REASONS = /* @__PURE__ */ new FinishReasons({
+  length: "continuation",
+  "content-filter":
+    "recitation blocklist prohibited_content spii image_safety image_prohibited_content image_recitation",
+  failure: "unexpected_tool_call too_many_tool_calls missing_thought_signature malformed_response",
 });
-const FAILURES = [
-  "MALFORMED_FUNCTION_CALL",
-  "UNEXPECTED_TOOL_CALL",
-  "TOO_MANY_TOOL_CALLS",
-  "MISSING_THOUGHT_SIGNATURE",
-  "MALFORMED_RESPONSE",
-];
 /** Members that describe a part, whatever its kind. */
 const PART_METADATA = ["thought", "thoughtSignature", "partMetadata"];
 
-const TEXT = deltaPaths(["candidates.content.parts.text"], ["candidates.index", "candidates.content.parts"]);
+function pathsUnder(prefix: string): DeltaPaths {
+  const parts = `${prefix}candidates.content.parts`;
+  return deltaPaths([`${parts}.text`], [`${prefix}candidates.index`, parts], [`${prefix}usageMetadata`]);
+}
+
+const TEXT = /* @__PURE__ */ pathsUnder("");
+const WRAPPED_TEXT = /* @__PURE__ */ pathsUnder("response.");
 const THOUGHT = "thought";
 const STREAMED_CALL = "call";
 
-class GeminiAdapter implements WireAdapter {
+function isChunk(frame: JsonObject): boolean {
+  return "candidates" in frame || "promptFeedback" in frame || "usageMetadata" in frame;
+}
+
+/** Google's Code Assist endpoint sends each chunk as `{"response": …}`. */
+function unwrap(frame: JsonObject): JsonObject {
+  return isObject(frame.response) && !isChunk(frame) ? frame.response : frame;
+}
+
+class GeminiReader implements StreamReader {
   /** Code-execution streams say `STOP` midway, so this holds only until more content comes. */
-  private finish: { native: string; blocked: boolean; detail: string; raw: JsonObject } | undefined;
+  private finish: Finish | undefined;
+  /** Whether the frame being read has part of a call. */
+  private readsCall = false;
   private thinking = false;
   private streamed: PathArguments | undefined;
 
   constructor(
-    private readonly message: Message,
-    private readonly choice: number,
+    private readonly sink: MessageSink,
+    private readonly context: ReaderContext,
   ) {}
 
-  readTrailing({ usageMetadata: usage }: JsonObject): boolean {
+  readTotals(frame: JsonObject): boolean {
+    const usage = unwrap(frame).usageMetadata;
     // Vertex sends this object without counters until the last chunk.
     if (!isObject(usage) || !(usage.totalTokenCount !== undefined || usage.promptTokenCount !== undefined))
       return false;
-    const reasoningTokens = count(usage.thoughtsTokenCount);
-    this.message.usage = usageOf({
-      inputTokens: count(usage.promptTokenCount) + count(usage.toolUsePromptTokenCount),
-      outputTokens: count(usage.candidatesTokenCount) + reasoningTokens,
-      totalTokens: count(usage.totalTokenCount),
-      cachedInputTokens: count(usage.cachedContentTokenCount),
+    const reasoningTokens = tokens(usage.thoughtsTokenCount);
+    this.sink.reportUsage({
+      inputTokens: tokens(usage.promptTokenCount) + tokens(usage.toolUsePromptTokenCount),
+      outputTokens: tokens(usage.candidatesTokenCount) + reasoningTokens,
+      totalTokens: tokens(usage.totalTokenCount),
+      cachedInputTokens: tokens(usage.cachedContentTokenCount),
       reasoningTokens,
     });
     return true;
   }
 
-  read(frame: JsonObject, source: string): DeltaPaths | undefined {
-    const { message } = this;
-    message.responseId ||= string(frame.responseId);
-    message.model ||= string(frame.modelVersion);
+  read(outer: JsonObject): DeltaPaths | undefined {
+    const { sink } = this;
+    const frame = unwrap(outer);
+    if (frame !== outer && reportsError(frame)) {
+      sink.fail(providerError(frame));
+      return undefined;
+    }
+    sink.responseId ||= string(frame.responseId);
+    sink.model ||= string(frame.modelVersion);
     const blockReason = string(object(frame.promptFeedback).blockReason);
-    if (blockReason) this.finish = { native: blockReason, blocked: true, detail: "", raw: frame };
+    if (blockReason) this.finish = { reason: "content-filter", native: blockReason, raw: frame };
+    this.readsCall = false;
     for (const entry of list(frame.candidates)) {
       const candidate = object(entry);
-      if (count(candidate.index) !== this.choice) continue;
-      for (const part of list(object(candidate.content).parts)) this.readPart(object(part), frame, source);
-      const metadata = pick(candidate, "groundingMetadata", "citationMetadata", "urlContextMetadata");
-      if (metadata) message.text.annotate(undefined, metadata);
-      const native = string(candidate.finishReason);
-      if (native) this.finish = { native, blocked: false, detail: string(candidate.finishMessage), raw: frame };
+      if (count(candidate.index) === this.context.choice && !sink.ended) this.readCandidate(candidate, frame);
     }
-    return this.finish ? undefined : TEXT;
+    if (this.finish || this.readsCall) return undefined;
+    return frame === outer ? TEXT : WRAPPED_TEXT;
   }
 
   end(torn: boolean): void {
-    const { message, finish } = this;
-    if (!finish || torn) return;
-    const { native, blocked, detail, raw } = finish;
-    if (FAILURES.includes(native)) {
-      message.fail(failedFinish(native, raw, detail));
-      return;
-    }
-    message.settleCalls("incomplete");
-    message.complete({ reason: blocked ? "content-filter" : finishReason(native), native, raw });
+    if (!this.finish || torn) return;
+    this.sink.resolveCalls("incomplete");
+    this.sink.complete(this.finish);
   }
 
-  private readPart(part: JsonObject, frame: JsonObject, source: string): void {
-    const { message } = this;
+  private readCandidate(candidate: JsonObject, raw: JsonObject): void {
+    const { sink } = this;
+    for (const part of list(object(candidate.content).parts)) this.readPart(object(part));
+    const metadata = pick(candidate, "groundingMetadata", "citationMetadata", "urlContextMetadata");
+    if (metadata) sink.text.annotate(undefined, metadata);
+    const native = string(candidate.finishReason);
+    if (REASONS.isFailure(native)) sink.fail(failedFinish(native, raw, string(candidate.finishMessage)));
+    else if (native) this.finish = { reason: REASONS.normalize(native), native, raw };
+  }
+
+  private readPart(part: JsonObject): void {
+    const { sink } = this;
     const text = string(part.text);
     const signature = string(part.thoughtSignature);
     const kind =
@@ -105,28 +114,28 @@ class GeminiAdapter implements WireAdapter {
 
     if (kind === "text" && part.thought === true) {
       this.thinking = true;
-      message.reasoning.append(THOUGHT, text);
+      sink.reasoning.append(THOUGHT, text);
       if (!signature) return;
-      message.reasoning.open(THOUGHT);
-      message.reasoning.sign(THOUGHT, signature);
+      sink.reasoning.open(THOUGHT);
+      sink.reasoning.sign(THOUGHT, signature);
       this.endThought();
       return;
     }
     this.endThought();
-    if (isObject(part.functionCall)) this.readCall(part.functionCall, signature, frame, source);
-    else if (kind !== "text") message.unknown.add(kind, part);
+    if (isObject(part.functionCall)) this.readCall(part.functionCall, signature);
+    else if (kind !== "text") sink.unknown.add(kind, part);
     else if (signature) this.readSignedText(text, signature);
-    else message.text.append(undefined, text);
+    else sink.text.append(undefined, text);
   }
 
   private endThought(): void {
-    if (this.thinking) this.message.reasoning.end(THOUGHT);
+    if (this.thinking) this.sink.reasoning.end(THOUGHT);
     this.thinking = false;
   }
 
   /** A signature goes back on the part that it came on, so that part is a block of its own. */
   private readSignedText(words: string, signature: string): void {
-    const { text } = this.message;
+    const { text } = this.sink;
     text.end();
     text.open(undefined);
     text.append(undefined, words);
@@ -134,16 +143,16 @@ class GeminiAdapter implements WireAdapter {
     text.end();
   }
 
-  private readCall(call: JsonObject, signature: string, frame: JsonObject, source: string): void {
-    const { calls, out } = this.message;
+  private readCall(call: JsonObject, signature: string): void {
+    const { calls, budget } = this.sink;
     const fields = { name: string(call.name), callId: string(call.id), signature };
     const entries = list(call.partialArgs).map(object);
     const goesOn = call.willContinue === true || entries.at(-1)?.willContinue === true;
-    out.acted();
+    this.readsCall = true;
     if (fields.name) {
       if (this.streamed) calls.end(STREAMED_CALL, "incomplete");
-      this.streamed = goesOn || entries.length > 0 ? new PathArguments(out) : undefined;
-      if (!this.streamed) calls.add({ ...fields, argumentsJson: argumentText(out, call.args, frame, source) });
+      this.streamed = goesOn || entries.length > 0 ? new PathArguments(budget) : undefined;
+      if (!this.streamed) calls.add({ ...fields, argumentsJson: this.context.argumentText(call.args) });
     }
     const { streamed } = this;
     if (!streamed) return;
@@ -151,13 +160,15 @@ class GeminiAdapter implements WireAdapter {
     for (const entry of entries) streamed.add(entry);
     if (goesOn) return;
     this.streamed = undefined;
-    const argumentsJson = argumentText(out, call.args, frame, source) || argumentText(out, streamed.value, frame, "");
-    if (streamed.sound) calls.end(STREAMED_CALL, "finished", { argumentsJson });
+    const argumentsJson = this.context.argumentText(call.args) || this.context.argumentText(streamed.value);
+    // Built from the fragments, this is no restatement, and cannot make good one that was lost.
+    calls.setFallback(STREAMED_CALL, argumentsJson);
+    if (streamed.isValid) calls.end(STREAMED_CALL, "finished");
     else calls.reject(STREAMED_CALL, "malformed-tool-call");
   }
 }
 
-export const gemini: WireDefinition = {
-  recognizes: (frame) => "candidates" in frame || "promptFeedback" in frame || "usageMetadata" in frame,
-  create: (message, choice) => new GeminiAdapter(message, choice),
+export const gemini: StreamFormat = {
+  recognizes: (frame) => isChunk(unwrap(frame)),
+  createReader: (sink, context) => new GeminiReader(sink, context),
 };

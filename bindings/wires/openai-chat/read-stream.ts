@@ -1,69 +1,56 @@
-import { callEndingFor, type Message } from "../../accumulator/message.js";
-import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
-import { argumentText } from "../../codec/argument-text.js";
-import { count, finishReasons, isGiven, list, object, pick, string } from "../../codec/fields.js";
+import { verdictOf } from "../../accumulator/tool-calls.js";
+import { count, isGiven, list, object, pick, string } from "../../codec/fields.js";
+import { FinishReasons } from "../../codec/finish-reasons.js";
+import type { MessageSink } from "../../codec/message-sink.js";
+import { openaiUsage } from "../../codec/openai-usage.js";
 import { failedFinish, providerError } from "../../codec/provider-error.js";
-import type { DeltaPaths } from "../../engines/engine.js";
-import { isObject, type JsonObject } from "../../util/json.js";
-import { ChatCalls } from "./calls.js";
-import { ChatReasoning } from "./reasoning.js";
-import { chatUsage } from "./usage.js";
+import { NO_DELTA, type ReaderContext, type StreamFormat, type StreamReader } from "../../codec/stream-reader.js";
+import type { DeltaPaths } from "../../engines/fast-path.js";
+import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
+import { ChatDeltas } from "./deltas.js";
+import { type DeltaKind, pathsOf } from "./paths.js";
 
-const finishReason = finishReasons({
-  stop: ["stop"],
-  length: ["length", "model_length", "max_tokens"],
-  "tool-calls": ["tool_calls", "function_call"],
-  "content-filter": ["content_filter"],
-});
-const FAILURES = ["error", "insufficient_system_resource"];
+export const REASONS = /* @__PURE__ */ new FinishReasons();
 
-const inDelta = (names: string[]): string[] => names.map((name) => `choices.delta.${name}`);
-const reads = [
-  "choices.index",
-  "choices.finish_reason",
-  ...inDelta([
-    "content",
-    "refusal",
-    "reasoning",
-    "reasoning_content",
-    "reasoning_details",
-    "tool_calls",
-    "function_call",
-  ]),
-];
-const TEXT = deltaPaths(inDelta(["content", "content.text", "refusal"]), reads);
-const ARGUMENTS = deltaPaths(inDelta(["tool_calls.function.arguments", "function_call.arguments"]), reads);
-const REASONING = deltaPaths(
-  inDelta([
-    "reasoning",
-    "reasoning_content",
-    "reasoning_details.text",
-    "reasoning_details.summary",
-    "content.thinking",
-    "content.thinking.text",
-  ]),
-  reads,
-);
+const hasError = ({ error }: JsonObject): boolean => typeof error !== "boolean" && isGiven(error);
 
-class ChatAdapter implements WireAdapter {
-  private reasoning: ChatReasoning | undefined;
-  private calls: ChatCalls | undefined;
+class ChatReader implements StreamReader {
+  private readonly deltas: ChatDeltas;
+  /** The latest finish reason, unless output has followed it. */
   private nativeReason = "";
   private lastRecord: JsonObject | undefined;
   /** Perplexity and xAI repeat these, whole, on every chunk. */
   private sources: JsonObject | undefined;
-  /** What the frame being read appended, if it could be repeated on the fast path. */
-  private paths = INERT;
+  private hasOtherChoice = false;
+  private hasDeltaOutput = false;
+  /** How many chunks have had the first id, up to the two that make it the stream's own. Once ids differ it is -1. */
+  private chunksWithId = 0;
 
   constructor(
-    private readonly message: Message,
-    private readonly choice: number,
-  ) {}
+    private readonly sink: MessageSink,
+    private readonly context: ReaderContext,
+  ) {
+    this.deltas = new ChatDeltas(sink, context);
+  }
 
-  readTrailing(frame: JsonObject): boolean {
+  /** A proxy that retries in mid-stream splices in a chunk with a role and a new id. Some hosts change the id always. */
+  restarts({ id, choices }: JsonObject): boolean {
+    if (this.chunksWithId < 0 || !string(id)) return false;
+    if (this.chunksWithId === 0 || id === this.sink.responseId) {
+      if (this.chunksWithId < 2) this.chunksWithId++;
+      return false;
+    }
+    const begins = (choice: JsonValue): boolean =>
+      isGiven(object(object(choice).delta).role) && !isGiven(object(choice).finish_reason);
+    const restarts = this.chunksWithId === 2 && this.sink.hasOutput && list(choices).some(begins);
+    this.chunksWithId = -1;
+    return restarts;
+  }
+
+  readTotals(frame: JsonObject): boolean {
     const usage = frame.usage ?? object(frame.x_groq).usage ?? object(list(frame.choices)[0]).usage;
     if (isObject(usage)) {
-      this.message.usage = chatUsage(usage);
+      this.sink.reportUsage(openaiUsage(usage, "chat"));
       if (this.nativeReason) this.lastRecord = frame;
     }
     const cites = isGiven(frame.citations) || isGiven(frame.search_results);
@@ -71,31 +58,29 @@ class ChatAdapter implements WireAdapter {
     return isObject(usage) || cites;
   }
 
-  read(frame: JsonObject, source: string): DeltaPaths | undefined {
-    const { message } = this;
-    message.responseId ||= string(frame.id);
-    message.model ||= string(frame.model);
-    const groq = object(frame.x_groq);
-    if (isGiven(groq.error)) {
-      message.fail(providerError(groq));
-      return undefined;
-    }
-    this.paths = INERT;
-    let repeatable = true;
+  read(frame: JsonObject): DeltaPaths | undefined {
+    const { sink } = this;
+    sink.responseId ||= string(frame.id);
+    sink.model ||= string(frame.model);
+    if (frame.x_groq && this.failsOn(object(frame.x_groq))) return undefined;
+    let kind: DeltaKind = "none";
     for (const entry of list(frame.choices)) {
       const choice = object(entry);
-      if (count(choice.index) !== this.choice || message.ended) continue;
-      this.readDelta(object(choice.delta), frame, source);
-      const native = string(choice.finish_reason);
-      if (native) this.finish(native, frame);
-      repeatable &&= !native;
+      if (count(choice.index) !== this.context.choice) this.hasOtherChoice = true;
+      else if (!sink.ended) kind = kind === "none" ? this.readChoice(choice, frame) : this.readAgain(choice, frame);
     }
-    return repeatable ? this.paths : undefined;
+    if (kind === "none") return NO_DELTA;
+    // The id's second chunk must be counted, so it may not take the fast path.
+    const isCounting = this.chunksWithId === 1;
+    return kind === "other" || isCounting ? undefined : pathsOf(kind, this.chunksWithId === 2);
   }
 
   done(): void {
+    // A server that raises the index with every chunk has sent the finish reason, and most of the text, to no choice.
+    if (!this.nativeReason && this.hasOtherChoice) return;
     this.flush();
-    this.message.complete({ reason: finishReason(this.nativeReason), native: this.nativeReason, raw: this.lastRecord });
+    const native = this.nativeReason;
+    this.sink.complete({ reason: REASONS.normalize(native), native, raw: this.lastRecord });
   }
 
   end(): void {
@@ -105,84 +90,53 @@ class ChatAdapter implements WireAdapter {
   flush(): void {
     const { sources } = this;
     this.sources = undefined;
-    if (sources) this.message.text.annotate(undefined, sources);
+    if (sources) this.sink.text.annotate(undefined, sources);
   }
 
-  private readDelta(delta: JsonObject, frame: JsonObject, source: string): void {
-    const { message } = this;
-    if (delta.reasoning_content || delta.reasoning || delta.reasoning_details) {
-      const before = message.out.effects;
-      this.thoughts().read(delta);
-      if (message.out.effects > before) this.paths = REASONING;
+  private readAgain(choice: JsonObject, frame: JsonObject): DeltaKind {
+    this.readChoice(choice, frame);
+    return "other";
+  }
+
+  private readChoice(choice: JsonObject, frame: JsonObject): DeltaKind {
+    const { deltas } = this;
+    const delta = object(choice.delta);
+    let kind = deltas.read(delta);
+    this.hasDeltaOutput ||= deltas.hadOutput;
+    // Perplexity sends the whole message so far beside each delta, and again in its last chunk.
+    if (!this.hasDeltaOutput && (choice.message || choice.text) && !isGiven(delta)) {
+      deltas.read(isObject(choice.message) ? choice.message : { content: choice.text ?? null });
+      kind = "other";
     }
-    if (typeof delta.content === "string") this.appendText(delta.content, false);
-    else for (const part of list(delta.content)) this.readContentPart(object(part));
-    if (delta.refusal) this.appendText(string(delta.refusal), true);
-    if (isGiven(delta.annotations)) message.text.annotate(undefined, { annotations: delta.annotations });
-    for (const fragment of list(delta.tool_calls)) this.readCall(object(fragment), frame, source);
-    if (delta.function_call) this.readCall({ function: delta.function_call }, frame, source);
-    for (const image of list(delta.images)) message.unknown.add("image", image);
-    if (isGiven(delta.audio)) message.unknown.pass({ audio: delta.audio });
-    if (isGiven(delta.executed_tools)) message.unknown.pass({ executed_tools: delta.executed_tools });
+    if (deltas.hadOutput) this.nativeReason = "";
+    if (this.failsOn(choice) || this.failsOn(delta)) return "other";
+    if (!choice.finish_reason && !choice.native_finish_reason) return kind;
+    this.finish(string(choice.finish_reason), string(choice.native_finish_reason), frame);
+    return "other";
   }
 
-  private thoughts(): ChatReasoning {
-    this.reasoning ??= new ChatReasoning(this.message);
-    return this.reasoning;
+  private failsOn(holder: JsonObject): boolean {
+    if (!hasError(holder)) return false;
+    this.flush();
+    this.sink.fail(providerError(holder));
+    return true;
   }
 
-  private appendText(text: string, refusal: boolean): void {
-    if (text === "") return;
-    this.reasoning?.end();
-    this.message.text.append(undefined, text, refusal);
-    this.paths = TEXT;
-  }
-
-  private readContentPart(part: JsonObject): void {
-    if (part.type === "text") {
-      this.appendText(string(part.text), false);
-    } else if (part.type === "thinking") {
-      this.thoughts().append(string(part.thinking));
-      for (const piece of list(part.thinking)) this.thoughts().append(string(object(piece).text));
-      if (this.paths === INERT) this.paths = REASONING;
-    } else {
-      this.message.unknown.add(string(part.type) || "content", part);
-    }
-  }
-
-  private readCall(fragment: JsonObject, frame: JsonObject, source: string): void {
-    const { message } = this;
-    if (isObject(fragment.custom)) {
-      message.unknown.add("custom", fragment);
-      return;
-    }
-    const { name, arguments: given } = object(fragment.function);
-    const text = argumentText(message.out, given, frame, source);
-    if (name || text) this.reasoning?.end();
-    this.calls ??= new ChatCalls(message);
-    this.calls.read(fragment, text);
-    if (text) this.paths = ARGUMENTS;
-    // Whether a fragment that repeats its name continues the call depends on the arguments so far.
-    if (name || (text && typeof given !== "string")) message.out.acted();
-  }
-
-  private finish(native: string, frame: JsonObject): void {
-    const { message } = this;
-    if (FAILURES.includes(native)) {
+  /** OpenRouter maps some of its upstream's failures to `stop`, and names them only in `native_finish_reason`. */
+  private finish(native: string, upstreams: string, frame: JsonObject): void {
+    const failure = [native, upstreams].find((word) => REASONS.isFailure(word));
+    if (failure) {
       this.flush();
-      message.fail(failedFinish(native, frame));
-      return;
+      this.sink.fail(failedFinish(failure, frame));
+    } else if (native) {
+      this.nativeReason = native;
+      this.lastRecord = frame;
+      this.deltas.finish(verdictOf(REASONS.normalize(native)));
     }
-    this.nativeReason = native;
-    this.lastRecord = frame;
-    this.reasoning?.end();
-    this.calls?.forget();
-    message.settleCalls(callEndingFor(finishReason(native)));
   }
 }
 
-export const openaiChat: WireDefinition = {
+export const openaiChat: StreamFormat = {
   recognizes: (frame) => Array.isArray(frame.choices),
-  requestIdHeaders: ["x-generation-id", "mistral-correlation-id", "x-ds-trace-id", "apim-request-id"],
-  create: (message, choice) => new ChatAdapter(message, choice),
+  createReader: (sink, context) => new ChatReader(sink, context),
 };

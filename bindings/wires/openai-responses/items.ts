@@ -1,27 +1,23 @@
-import type { Message } from "../../accumulator/message.js";
 import type { WholeCall } from "../../accumulator/tool-calls.js";
-import { list, object, pick, string } from "../../codec/fields.js";
+import { count, list, object, pick, string } from "../../codec/fields.js";
+import type { MessageSink } from "../../codec/message-sink.js";
+import type { ReaderContext } from "../../codec/stream-reader.js";
 import type { ReasoningContent } from "../../model/content.js";
 import type { JsonObject } from "../../util/json.js";
+import { CUSTOM_CALL, type Item, ItemIndex } from "./item-index.js";
+import { blockKey, MessageItems } from "./message-items.js";
 
-/** What is known of one output item. Copilot changes item ids from event to event, so none is a key. */
-export interface Item {
-  readonly key: number;
-  readonly type: string;
-  readonly outputIndex: number;
-  /** The item as it was last stated. */
-  stated: JsonObject;
-  closed: boolean;
-  /** For a message: the keys of its blocks that have text, each with its number of annotations. */
-  readonly blocks: Map<string, number>;
-}
-
-export function blockKey(item: Item, contentIndex: number, refusal: boolean): string {
-  return `${item.key}${refusal ? "!" : ":"}${contentIndex}`;
-}
+const indexOf = ({ output_index }: JsonObject): number | undefined =>
+  typeof output_index === "number" ? count(output_index) : undefined;
 
 function callFields(stated: JsonObject): WholeCall {
-  return { name: string(stated.name), callId: string(stated.call_id), toolId: string(stated.id) };
+  const params = pick(stated, "namespace", "caller");
+  return {
+    name: string(stated.name),
+    callId: string(stated.call_id),
+    toolId: string(stated.id),
+    additionalParams: stated.type === CUSTOM_CALL ? { ...params, custom: true } : params,
+  };
 }
 
 function reasoningContent(stated: JsonObject): ReasoningContent[] {
@@ -36,96 +32,135 @@ function reasoningContent(stated: JsonObject): ReasoningContent[] {
 /** Opens and closes the output items of one response. */
 export class OutputItems {
   readonly all: Item[] = [];
-  private readonly byIndex = new Map<number, Item>();
+  readonly messages: MessageItems;
+  private readonly index = new ItemIndex();
 
-  constructor(private readonly message: Message) {}
+  constructor(
+    private readonly sink: MessageSink,
+    private readonly context: ReaderContext,
+  ) {
+    this.messages = new MessageItems(sink);
+  }
+
+  /** Whether the last event's ids had a part in finding its item. */
+  get neededIds(): boolean {
+    return this.index.neededIds;
+  }
 
   /** The item that a part event belongs to. Some servers never announce it. */
-  at(outputIndex: number, type: string): Item {
-    const item = this.byIndex.get(outputIndex);
-    return item?.type === type ? item : this.open(outputIndex, { type });
+  of(event: JsonObject, type: string): Item {
+    const id = string(event.item_id);
+    const call_id = string(event.call_id);
+    return this.find(event, type, id, call_id) ?? this.open(indexOf(event), { type, id, call_id });
   }
 
-  /** The item that an `output_item` event states. Some servers use one index for item after item. */
-  stated(outputIndex: number, stated: JsonObject, isStart: boolean): Item {
-    const item = this.byIndex.get(outputIndex);
-    const isAnother = item?.closed && (isStart || string(item.stated.call_id) !== string(stated.call_id));
-    return item?.type === string(stated.type) && !isAnother ? item : this.open(outputIndex, stated);
+  isAboutFunctionCall(event: JsonObject): boolean {
+    return this.index.find("function_call", indexOf(event), "", "")?.closed === false;
   }
 
-  open(outputIndex: number, stated: JsonObject): Item {
-    const { message } = this;
+  /** `output_item.added` opens an item, unless it is sent twice or comes after the item's first delta. */
+  announce(event: JsonObject, stated: JsonObject): void {
+    const id = string(stated.id);
+    const callId = string(stated.call_id);
+    const known = this.find(event, string(stated.type), id, callId);
+    const isSame = known && (callId ? callId === known.callId : id !== "" && id === known.id);
+    const item = known && !known.closed && (isSame || !known.announced) ? known : this.open(indexOf(event), stated);
+    if (item === known && item.isCall) this.sink.calls.update(item.key, callFields(stated));
+    this.identify(item, stated);
+    item.announced = true;
+  }
+
+  /** The item that an `output_item.done` closes. */
+  closedBy(event: JsonObject, stated: JsonObject): Item {
+    const callId = string(stated.call_id);
+    const item = this.find(event, string(stated.type), string(stated.id), callId);
+    return item && !(item.closed && callId !== item.callId) ? item : this.open(indexOf(event), stated);
+  }
+
+  open(outputIndex: number | undefined, stated: JsonObject): Item {
+    const { sink } = this;
     const type = string(stated.type);
     const key = this.all.length;
-    const item: Item = { key, type, outputIndex, stated, closed: false, blocks: new Map() };
+    // xAI reports the searches that it ran itself as custom calls.
+    const isCustom = type === CUSTOM_CALL && this.context.customCalls && !string(stated.call_id).startsWith("xs_call");
+    const isCall = isCustom || type === "function_call";
+    const item: Item = {
+      key,
+      type,
+      outputIndex,
+      isCall,
+      id: "",
+      callId: "",
+      phase: "",
+      announced: false,
+      closed: false,
+      blocks: undefined,
+    };
+    sink.budget.reserve(type);
+    this.identify(item, stated);
     this.all.push(item);
-    this.byIndex.set(outputIndex, item);
-    if (type === "message") message.text.open(blockKey(item, 0, false));
-    else if (type === "reasoning") message.reasoning.open(key, string(stated.id));
-    else if (type === "function_call") message.calls.update(key, callFields(stated));
-    else message.unknown.open(key);
+    this.index.add(item);
+    if (type === "message") sink.text.open(blockKey(item, 0, false));
+    else if (type === "reasoning") sink.reasoning.open(key, item.id);
+    else if (isCall) sink.calls.update(key, callFields(stated));
+    else sink.unknown.open(key);
     return item;
   }
 
-  /** The closing statement outranks all that was streamed. */
-  close(item: Item, stated: JsonObject, argumentsJson: string): void {
+  /** The closing statement outranks all that was streamed. With `mayDefer`, the final output may still add to it. */
+  close(item: Item, stated: JsonObject, mayDefer: boolean): void {
     if (item.closed) return;
-    const { message } = this;
+    const { sink } = this;
     const { key, type } = item;
     item.closed = true;
-    item.stated = { ...pick(item.stated, "id", "phase"), ...stated };
+    this.identify(item, stated);
     if (type === "message") {
-      this.restateMessage(item);
+      this.messages.restate(item, list(stated.content).map(object));
     } else if (type === "reasoning") {
       const additionalParams = pick(stated, "format", "signature");
-      message.reasoning.restate(key, { id: string(stated.id), content: reasoningContent(stated), additionalParams });
-    } else if (type === "function_call") {
-      const restated = { ...callFields(stated), additionalParams: pick(stated, "namespace", "caller"), argumentsJson };
-      message.calls.end(key, stated.status === "incomplete" ? "incomplete" : "finished", restated);
+      sink.reasoning.restate(key, { id: string(stated.id), content: reasoningContent(stated), additionalParams });
+    } else if (item.isCall) {
+      const { status } = stated;
+      const ending = status === "completed" ? "finished" : status === "incomplete" ? "incomplete" : "undecided";
+      sink.calls.end(key, ending, this.wholeCall(stated), mayDefer);
     } else {
-      message.unknown.add(type, stated, key);
+      sink.unknown.add(type, stated, key);
     }
+  }
+
+  /** An entry of the final output closes its item, or gives a closed call the arguments that it lacked. */
+  restateAtEnd(item: Item, stated: JsonObject): void {
+    if (!item.closed) this.close(item, stated, false);
+    else if (item.isCall) this.sink.calls.supplyArguments(item.key, this.wholeCall(stated).argumentsJson ?? "");
   }
 
   /** Labels the text of messages that never closed. */
   flush(): void {
     for (const item of this.all) {
-      if (!item.closed) this.label(item);
+      if (!item.closed && item.type === "message") this.messages.label(item);
       item.closed = true;
     }
   }
 
-  private restateMessage(item: Item): void {
-    const { text, unknown } = this.message;
-    const parts = list(item.stated.content).map(object);
-    // A message that closes with no content at all has said nothing of its deltas.
-    const streamed = new Map(parts.length > 0 ? item.blocks : []);
-    for (const [index, part] of parts.entries()) {
-      const refusal = part.type === "refusal";
-      const words = refusal ? part.refusal : part.text;
-      if (typeof words !== "string") {
-        unknown.pass(part);
-        continue;
-      }
-      const key = blockKey(item, index, refusal);
-      text.restate(key, words, refusal);
-      const annotations = list(part.annotations).slice(streamed.get(key));
-      if (annotations.length > 0) text.annotate(key, { annotations });
-      item.blocks.set(key, 0);
-      streamed.delete(key);
-    }
-    for (const key of streamed.keys()) {
-      text.retract(key);
-      item.blocks.delete(key);
-    }
-    this.label(item);
+  private wholeCall(stated: JsonObject): WholeCall {
+    const given = stated.type === CUSTOM_CALL ? stated.input : stated.arguments;
+    return { ...callFields(stated), argumentsJson: this.context.argumentText(given) };
   }
 
-  private label({ type, stated, blocks }: Item): void {
-    if (type !== "message") return;
-    const itemId = string(stated.id);
-    const params = pick({ itemId, phase: string(stated.phase) }, "itemId", "phase");
-    this.message.messageId = itemId || this.message.messageId;
-    if (params) for (const key of blocks.keys()) this.message.text.annotate(key, params);
+  /** Without an index, an id that no item has names a new one once the latest has closed. */
+  private find(event: JsonObject, type: string, id: string, callId: string): Item | undefined {
+    const outputIndex = indexOf(event);
+    const item = this.index.find(type, outputIndex, id, callId);
+    return item?.closed && outputIndex === undefined && id !== "" && id !== item.id ? undefined : item;
+  }
+
+  private identify(item: Item, { id, call_id, phase }: JsonObject): void {
+    const kept = (given: string, old: string): string => {
+      if (given !== "" && given !== old) this.sink.budget.reserve(given);
+      return given || old;
+    };
+    item.id = kept(string(id), item.id);
+    item.callId = kept(string(call_id), item.callId);
+    item.phase = kept(string(phase), item.phase);
   }
 }

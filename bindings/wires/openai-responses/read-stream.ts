@@ -1,180 +1,191 @@
-import type { Message } from "../../accumulator/message.js";
-import { deltaPaths, INERT, type WireAdapter, type WireDefinition } from "../../codec/adapter.js";
-import { argumentText } from "../../codec/argument-text.js";
-import { count, finishReasons, list, object, string } from "../../codec/fields.js";
-import { providerError } from "../../codec/provider-error.js";
-import type { DeltaPaths } from "../../engines/engine.js";
-import { usageOf } from "../../model/final.js";
+import { count, isGiven, list, object, string } from "../../codec/fields.js";
+import { FinishReasons } from "../../codec/finish-reasons.js";
+import type { MessageSink } from "../../codec/message-sink.js";
+import { openaiUsage } from "../../codec/openai-usage.js";
+import { failedFinish, providerError } from "../../codec/provider-error.js";
+import {
+  deltaPaths,
+  NO_DELTA,
+  type ReaderContext,
+  type StreamFormat,
+  type StreamReader,
+} from "../../codec/stream-reader.js";
+import type { DeltaPaths } from "../../engines/fast-path.js";
 import { isObject, type JsonObject } from "../../util/json.js";
 import { pairWithStreamed } from "./final-output.js";
-import { blockKey, type Item, OutputItems } from "./items.js";
+import { CUSTOM_CALL, type Item } from "./item-index.js";
+import { OutputItems } from "./items.js";
 
-const finishReason = finishReasons({
-  stop: ["completed"],
-  length: ["max_output_tokens"],
-  "content-filter": ["content_filter"],
-});
+const REASONS = /* @__PURE__ */ new FinishReasons({ stop: "completed" });
 
-const DELTA = deltaPaths(["delta"], ["output_index", "content_index", "summary_index"]);
+function pathsFor(pinsItemId: boolean, counts: boolean): DeltaPaths {
+  const pinned = ["output_index", "content_index", "summary_index", ...(pinsItemId ? ["item_id", "call_id"] : [])];
+  return { ...deltaPaths(["delta"], pinned), counter: counts ? "sequence_number" : undefined };
+}
+
+/** By whether ids are needed to tell the item, and then by whether the sequence number must be checked. */
+const PATHS = /* @__PURE__ */ [false, true].map((pinsItemId) => [
+  pathsFor(pinsItemId, false),
+  pathsFor(pinsItemId, true),
+]);
 
 /** The piece of its reasoning item that an event is about. */
 function pieceOf(type: string, frame: JsonObject): [type: "summary" | "text", section: number] {
   return type.includes("summary") ? ["summary", count(frame.summary_index)] : ["text", count(frame.content_index)];
 }
 
-class ResponsesAdapter implements WireAdapter {
+class ResponsesReader implements StreamReader {
   private readonly items: OutputItems;
+  /** The last sequence number that was read, and whether it was out of turn. */
+  private sequence: number | undefined;
+  private isOutOfTurn = false;
 
-  constructor(private readonly message: Message) {
-    this.items = new OutputItems(message);
+  constructor(
+    private readonly sink: MessageSink,
+    private readonly context: ReaderContext,
+  ) {
+    this.items = new OutputItems(sink, context);
   }
 
-  read(frame: JsonObject, source: string): DeltaPaths | undefined {
-    const { message, items } = this;
-    const index = count(frame.output_index);
+  restarts({ type, response }: JsonObject): boolean {
+    const id = type === "response.created" && this.sink.hasOutput && string(object(response).id);
+    return Boolean(id) && id !== this.sink.responseId;
+  }
+
+  readTotals({ sequence_number: number }: JsonObject): boolean {
+    const isNumbered = typeof number === "number";
+    this.isOutOfTurn = isNumbered && this.sequence !== undefined && number !== this.sequence + 1;
+    if (isNumbered) this.sequence = number;
+    return false;
+  }
+
+  read(frame: JsonObject): DeltaPaths | undefined {
+    const { sink, items } = this;
     const { type } = frame;
+    // The fast path checks the numbers only while a call is open, and that is the only time a gap matters.
+    if (this.isOutOfTurn && sink.hasIntactCall) sink.damageOpenParts();
     switch (type) {
       case "response.output_text.delta":
-      case "response.refusal.delta": {
-        const refusal = type === "response.refusal.delta";
-        const text = string(frame.delta);
-        if (text) message.text.append(this.block(frame, refusal), text, refusal);
-        return DELTA;
-      }
+      case "response.refusal.delta":
+        items.messages.append(
+          items.of(frame, "message"),
+          frame,
+          string(frame.delta),
+          type === "response.refusal.delta",
+        );
+        return this.paths(frame);
       case "response.reasoning_summary_text.delta":
       case "response.reasoning_text.delta":
-        message.reasoning.append(items.at(index, "reasoning").key, string(frame.delta), ...pieceOf(type, frame));
-        return DELTA;
+        sink.reasoning.append(items.of(frame, "reasoning").key, string(frame.delta), ...pieceOf(type, frame));
+        return this.paths(frame);
       case "response.function_call_arguments.delta":
-        message.calls.append(items.at(index, "function_call").key, string(frame.delta));
-        return DELTA;
-      case "response.output_item.added":
-        items.stated(index, object(frame.item), true);
-        break;
-      case "response.output_item.done":
-        this.close(items.stated(index, object(frame.item), false), object(frame.item), frame, source);
-        break;
-      case "response.output_text.annotation.added": {
-        const key = this.block(frame, false);
-        const { blocks } = items.at(index, "message");
-        blocks.set(key, (blocks.get(key) ?? 0) + 1);
-        message.text.annotate(key, { annotations: [frame.annotation ?? null] });
+      case "response.function_call_arguments.done":
+        return this.readArguments(items.of(frame, "function_call"), frame, frame.arguments);
+      case "response.custom_tool_call_input.delta":
+      case "response.custom_tool_call_input.done": {
+        const item = this.context.customCalls ? items.of(frame, CUSTOM_CALL) : undefined;
+        if (item?.isCall) return this.readArguments(item, frame, frame.input);
         break;
       }
+      case "response.output_item.added":
+        items.announce(frame, object(frame.item));
+        return undefined;
+      case "response.output_item.done":
+        items.close(items.closedBy(frame, object(frame.item)), object(frame.item), true);
+        return undefined;
+      case "response.output_text.annotation.added":
+        items.messages.annotate(items.of(frame, "message"), frame);
+        return undefined;
+      // These restate a part. They matter only when no delta came, as the item's own end outranks them.
       case "response.output_text.done":
       case "response.refusal.done":
+        items.messages.appendIfMissing(items.of(frame, "message"), frame, type === "response.refusal.done");
+        return undefined;
       case "response.reasoning_summary_text.done":
-      case "response.reasoning_text.done":
-      case "response.function_call_arguments.done":
-        this.readPartDone(type, frame);
-        break;
+      case "response.reasoning_text.done": {
+        const item = items.of(frame, "reasoning");
+        if (!item.closed) sink.reasoning.appendIfMissing(item.key, string(frame.text), ...pieceOf(type, frame));
+        return undefined;
+      }
       case "response.created":
       case "response.queued":
       case "response.in_progress":
         this.describe(object(frame.response));
-        break;
+        return undefined;
       case "response.completed":
       case "response.incomplete":
       case "response.failed":
+      case "response.cancelled":
       case "response.done":
-        this.finish(type, frame, source);
-        break;
+        this.finish(type, object(frame.response));
+        return undefined;
       case "response.content_part.added":
       case "response.content_part.done":
       case "response.reasoning_summary_part.added":
       case "response.reasoning_summary_part.done":
       case "keepalive":
-        return INERT;
-      default:
-        message.unknown.pass(frame);
-        return INERT;
+        return NO_DELTA;
     }
-    return undefined;
+    // A call's own event of no known type may be a fragment whose type was damaged.
+    if (typeof frame.delta === "string" && items.isAboutFunctionCall(frame)) sink.damageOpenParts();
+    sink.unknown.pass(frame);
+    return NO_DELTA;
   }
 
   flush(): void {
     this.items.flush();
   }
 
-  /** The key of the text block that a part event names. */
-  private block(frame: JsonObject, refusal: boolean): string {
-    const item = this.items.at(count(frame.output_index), "message");
-    const key = blockKey(item, count(frame.content_index), refusal);
-    if (!item.blocks.has(key)) item.blocks.set(key, 0);
-    return key;
+  private paths(frame: JsonObject): DeltaPaths | undefined {
+    const counts = typeof frame.sequence_number === "number" && this.sink.hasIntactCall;
+    return PATHS[Number(this.items.neededIds)]?.[Number(counts)];
   }
 
-  /** These restate a part. They matter only when no delta came, as the item's own end outranks them. */
-  private readPartDone(type: string, frame: JsonObject): void {
-    const { message, items } = this;
-    const index = count(frame.output_index);
-    if (type === "response.function_call_arguments.done") {
-      const item = items.at(index, "function_call");
-      if (!item.closed) message.calls.suggestArguments(item.key, string(frame.arguments));
-    } else if (type.startsWith("response.reasoning")) {
-      const item = items.at(index, "reasoning");
-      if (!item.closed) message.reasoning.suggest(item.key, string(frame.text), ...pieceOf(type, frame));
-    } else {
-      const refusal = type === "response.refusal.done";
-      const item = items.at(index, "message");
-      const text = string(refusal ? frame.refusal : frame.text);
-      if (!text || item.closed || item.blocks.has(blockKey(item, count(frame.content_index), refusal))) return;
-      message.text.append(this.block(frame, refusal), text, refusal);
+  private readArguments(item: Item, frame: JsonObject, whole: JsonObject[string] | undefined): DeltaPaths | undefined {
+    const { sink, context } = this;
+    if (string(frame.type).endsWith(".done")) {
+      if (!item.closed) sink.calls.restate(item.key, { argumentsJson: context.argumentText(whole) });
+      return undefined;
     }
+    if (frame.delta === undefined) sink.damageOpenParts();
+    sink.calls.append(item.key, context.argumentText(frame.delta));
+    return typeof frame.delta === "string" ? this.paths(frame) : undefined;
   }
 
-  private close(item: Item, stated: JsonObject, frame: JsonObject, source: string): void {
-    const isCall = item.type === "function_call";
-    this.items.close(item, stated, isCall ? argumentText(this.message.out, stated.arguments, frame, source) : "");
+  private describe({ id, model, usage }: JsonObject): void {
+    const { sink } = this;
+    sink.responseId = string(id) || sink.responseId;
+    sink.model = string(model) || sink.model;
+    if (isObject(usage)) sink.reportUsage(openaiUsage(usage, "responses"));
   }
 
-  private describe(response: JsonObject): void {
-    const { message } = this;
-    message.responseId = string(response.id) || message.responseId;
-    message.model = string(response.model) || message.model;
-    const { usage } = response;
-    if (!isObject(usage)) return;
-    const inputDetails = object(usage.input_tokens_details);
-    message.usage = usageOf({
-      inputTokens: count(usage.input_tokens),
-      outputTokens: count(usage.output_tokens),
-      totalTokens: count(usage.total_tokens),
-      cachedInputTokens: count(inputDetails.cached_tokens),
-      cacheWriteTokens: count(inputDetails.cache_write_tokens),
-      reasoningTokens: count(object(usage.output_tokens_details).reasoning_tokens),
-    });
-  }
-
-  private finish(type: string, frame: JsonObject, source: string): void {
-    const { message, items } = this;
-    // The output is the message itself, which a stored completion need not hold twice.
-    const { output, ...raw } = object(frame.response);
+  /** The output is the message itself, which a stored completion need not hold twice. */
+  private finish(type: string, { output, ...raw }: JsonObject): void {
+    const { sink, items } = this;
+    const status = string(raw.status);
+    const byType = type === "response.done" ? "completed" : type.slice("response.".length);
+    const native = string(object(raw.incomplete_details).reason) || status;
+    const failure = [native, status, byType].find((word) => REASONS.isFailure(word));
     this.describe(raw);
-    if (type === "response.failed" || raw.status === "failed") {
+    if (failure || isGiven(raw.error)) {
       items.flush();
-      message.fail(providerError(raw, "The response failed"));
+      sink.fail(isGiven(raw.error) ? providerError(raw, "The response failed") : failedFinish(failure ?? "", raw));
       return;
     }
-    const native = string(object(raw.incomplete_details).reason) || string(raw.status);
-    const reason = finishReason(native || (type === "response.incomplete" ? "incomplete" : "completed"));
     const stated = list(output).map(object);
-    if (stated.length !== items.all.length || items.all.some((item) => !item.closed)) {
-      for (const [position, streamed] of pairWithStreamed(stated, items.all).entries()) {
+    const { all } = items;
+    if (stated.length !== all.length || all.some((item) => !item.closed || (item.isCall && sink.calls.anyDeferred))) {
+      for (const [position, streamed] of pairWithStreamed(stated, all).entries()) {
         const whole = stated[position] as JsonObject;
-        const item = streamed ?? items.open(position, whole);
-        // An item of a response that was stopped is not finished unless it says so.
-        const unfinished = item.type === "function_call" && reason !== "stop" && whole.status !== "completed";
-        this.close(item, unfinished ? { ...whole, status: "incomplete" } : whole, frame, source);
+        items.restateAtEnd(streamed ?? items.open(position, whole), whole);
       }
     }
     items.flush();
-    message.settleCalls("incomplete");
-    message.complete({ reason, native, raw });
+    sink.complete({ reason: REASONS.normalize(native || byType), native, raw });
   }
 }
 
-export const openaiResponses: WireDefinition = {
+export const openaiResponses: StreamFormat = {
   recognizes: (frame) => string(frame.type).startsWith("response."),
-  requestIdHeaders: ["apim-request-id"],
-  create: (message) => new ResponsesAdapter(message),
+  createReader: (sink, context) => new ResponsesReader(sink, context),
 };

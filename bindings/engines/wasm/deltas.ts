@@ -1,9 +1,9 @@
-import { TAPE, TEXT, TEXT_LENGTH } from "../../../assembly/abi.js";
+import { TEXT, TEXT_ENDS, TEXT_LENGTH } from "../../../assembly/abi.js";
 import { decodeUtf8 } from "../../util/utf8.js";
-import type { FragmentTarget } from "../engine.js";
-import type { Instance } from "./instance.js";
+import type { FragmentTarget } from "../fast-path.js";
+import type { Memory } from "./memory.js";
 
-const FIRST_END = TAPE >> 2;
+const FIRST_END = TEXT_ENDS >> 2;
 /** Up to this length, building a string from its codes beats a call to `TextDecoder`. */
 const SHORT_TEXT = 40;
 
@@ -26,21 +26,19 @@ function shortAscii(bytes: Uint8Array, at: number, length: number): string {
   return length === 8 ? eight : eight + shortAscii(bytes, at + 8, length - 8);
 }
 
-/** Announces the fragments just matched, from one decoding of their text. */
-export function announceTape(instance: Instance, matched: number, target: FragmentTarget): void {
-  const length = instance.word(TEXT_LENGTH);
-  const isAscii = length === instance.word(FIRST_END + matched - 1);
+/** Emits an item for each fragment just matched, from one decoding of their text. */
+export function emitDeltas(memory: Memory, matched: number, target: FragmentTarget): void {
+  const length = memory.word(TEXT_LENGTH);
+  const isAscii = length === memory.word(FIRST_END + matched - 1);
   const text =
-    isAscii && length <= SHORT_TEXT
-      ? shortAscii(instance.bytes, TEXT, length)
-      : decodeUtf8(instance.span(TEXT, length));
+    isAscii && length <= SHORT_TEXT ? shortAscii(memory.bytes, TEXT, length) : decodeUtf8(memory.span(TEXT, length));
   if (matched === 1) {
-    target.announce(text);
+    target.emitDelta(text);
     return;
   }
   for (let index = 0, start = 0; index < matched; index++) {
-    const end = instance.word(FIRST_END + index);
-    target.announce(text.slice(start, end));
+    const end = memory.word(FIRST_END + index);
+    target.emitDelta(text.slice(start, end));
     start = end;
   }
 }

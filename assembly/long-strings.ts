@@ -1,12 +1,13 @@
-// Lifts the long strings out of a large frame, so that the host parses only a skeleton. A closing frame is mostly
+// Takes the long strings out of a large frame, so that the host parses only a skeleton. A closing frame is mostly
 // text that it restates and base64, which SIMD reads several times faster than `JSON.parse` does.
 //
-// Each string's value goes to LIFTED, once however often it comes, as | length u32 | UTF-8 | padding to 4 |.
+// Each string's value goes to LONG_STRINGS, once however often it comes, as | length u32 | UTF-8 | padding to 4 |.
 // In the skeleton it becomes a NUL followed by its address.
-import { LIFTED, LIFTED_END, SKELETON_LENGTH, TEXT } from "./abi";
+import { LONG_STRINGS, LONG_STRINGS_END, SKELETON_LENGTH, TEXT } from "./abi";
 import { CLOSE_BRACE, CLOSE_BRACKET, COMMA, QUOTE } from "./ascii";
 import { areEqual, copyLoosely, findEither, writeDecimal } from "./bytes";
 import { skipString, unescapeString, written } from "./json";
+import { report } from "./result";
 
 const LONG_STRING: usize = 384;
 /** `\u0000` as a little-endian word. JSON has no other way to write a NUL. */
@@ -19,7 +20,7 @@ function nextEntry(entry: usize): usize {
 
 /** The first entry that equals `entry`, which may be itself. */
 function firstEqual(entry: usize): usize {
-  let other = <usize>LIFTED;
+  let other = <usize>LONG_STRINGS;
   while (other < entry && !areEqual(other, entry, 4 + load<u32>(entry))) other = nextEntry(other);
   return other;
 }
@@ -29,10 +30,10 @@ function endsValue(byte: i32): bool {
 }
 
 /**
- * Writes the skeleton to TEXT, adds entries from `top` on, and returns how many strings it lifted. One valid string
+ * Writes the skeleton to TEXT, adds entries from `top` on, and returns how many strings it took out. One valid string
  * only ever replaces another, so the skeleton parses exactly if the frame does. A line break follows `end`.
  */
-export function lift(start: usize, end: usize, top: usize): u32 {
+export function extractLongStrings(start: usize, end: usize, top: usize): u32 {
   let count: u32 = 0;
   let free = top;
   let out = <usize>TEXT;
@@ -54,7 +55,7 @@ export function lift(start: usize, end: usize, top: usize): u32 {
     count++;
   }
   if (!count) return 0;
-  store<usize>(SKELETON_LENGTH << 2, copyLoosely(out, copied, end - copied) - TEXT);
-  store<usize>(LIFTED_END << 2, free);
+  report(SKELETON_LENGTH, copyLoosely(out, copied, end - copied) - TEXT);
+  report(LONG_STRINGS_END, free);
   return count;
 }

@@ -6,7 +6,7 @@ import { fragmentEnd, fragmentStart, Shape } from "./shape";
  * Writes the matched fragment as another wire's delta frame, and returns the end. The fragment was validated as
  * the content of a JSON string and stays escaped, so it can end neither its string nor its line.
  */
-export function echoFragment(shape: Shape, to: usize, sequence: u32): usize {
+export function writeFrame(shape: Shape, to: usize, sequence: u32): usize {
   const infix = shape.affixes + shape.prefixLength;
   let out = copyLoosely(to, shape.affixes, shape.prefixLength);
   out = copyLoosely(out, fragmentStart, fragmentEnd - fragmentStart);

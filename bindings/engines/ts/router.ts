@@ -1,9 +1,12 @@
 import { type OptionalId, ProviderCallId } from "../../model/provider-call-id.js";
-import { type Ledger, NO_PART } from "../engine.js";
+import { NO_PART, type Router } from "../engine.js";
 
-export class TsLedger implements Ledger {
-  private readonly routes: { part: number; open: boolean }[] = [];
-  private parts = 0;
+export class TsRouter implements Router {
+  /** A router that takes over from another starts with that one's routes, by key, and its count of parts. */
+  constructor(
+    private readonly routes: { part: number; open: boolean }[] = [],
+    private parts = 0,
+  ) {}
 
   open(key: number): number {
     let route = this.routes[key];

@@ -1,29 +1,29 @@
 import * as abi from "../../../assembly/abi.js";
 import { isObject, type JsonObject, type JsonValue, parseJson } from "../../util/json.js";
 import { decodeUtf8 } from "../../util/utf8.js";
-import type { Instance } from "./instance.js";
+import type { Memory } from "./memory.js";
 
 const LARGE_FRAME = 512;
 
-/** The host's half of `assembly/lift.ts`. The strings are one stream's, until another stream has a large frame. */
-export class LiftedStrings {
+/** The host's half of `assembly/long-strings.ts`. The strings are one stream's, until another stream has a large frame. */
+export class LongStrings {
   private owner = 0;
-  private top = abi.LIFTED;
+  private top = abi.LONG_STRINGS;
   private readonly byMarker = new Map<string, string>();
 
-  constructor(private readonly instance: Instance) {}
+  constructor(private readonly memory: Memory) {}
 
   /** The frame as `JSON.parse` would give it, with its skeleton's text, or `undefined` if this is no way to get it. */
   parse(stream: number, start: number, length: number): [frame: JsonObject, skeleton: string] | undefined {
-    if (length < LARGE_FRAME || length > abi.MAX_LIFTED_FRAME) return undefined;
-    const { instance } = this;
+    if (length < LARGE_FRAME) return undefined;
+    const { memory } = this;
     // An entry's header and padding are small beside its string, so twice the frame is ample room.
     if (stream !== this.owner || this.top + 2 * length > abi.HEAP) this.release(this.owner);
     this.owner = stream;
-    const count = instance.exports.lift(start, start + length, this.top);
+    const count = memory.exports.extractLongStrings(start, start + length, this.top);
     if (count === 0) return undefined;
-    this.top = instance.word(abi.LIFTED_END);
-    const skeleton = decodeUtf8(instance.span(abi.TEXT, instance.word(abi.SKELETON_LENGTH)));
+    this.top = memory.word(abi.LONG_STRINGS_END);
+    const skeleton = decodeUtf8(memory.span(abi.TEXT, memory.word(abi.SKELETON_LENGTH)));
     const frame = parseJson(skeleton);
     if (!isObject(frame)) return undefined;
     this.restore(frame, count);
@@ -31,8 +31,8 @@ export class LiftedStrings {
   }
 
   release(stream: number): void {
-    if (stream !== this.owner || this.top === abi.LIFTED) return;
-    this.top = abi.LIFTED;
+    if (stream !== this.owner || this.top === abi.LONG_STRINGS) return;
+    this.top = abi.LONG_STRINGS;
     this.byMarker.clear();
   }
 
@@ -57,7 +57,7 @@ export class LiftedStrings {
     let text = this.byMarker.get(marker);
     if (text === undefined) {
       const entry = Number(marker.slice(1));
-      text = decodeUtf8(this.instance.span(entry + 4, this.instance.word(entry >> 2)));
+      text = decodeUtf8(this.memory.span(entry + 4, this.memory.word(entry >> 2)));
       this.byMarker.set(marker, text);
     }
     return text;

@@ -1,0 +1,92 @@
+import type { Reasoning } from "../model/content.js";
+import type { FinishReason, Usage } from "../model/final.js";
+import { isObject, type JsonObject, type JsonValue } from "../util/json.js";
+import type { CallFields } from "./call-part.js";
+import type { StreamKey } from "./part.js";
+import type { CallEnding, WholeCall } from "./tool-calls.js";
+
+/** What a wire can say, for wires that the package does not know. */
+export type RawEvent =
+  | { type: "text-start"; key: StreamKey; additionalParams?: JsonObject }
+  | { type: "text-delta"; key?: StreamKey; text: string; refusal?: boolean }
+  | { type: "text-params"; key?: StreamKey; additionalParams: JsonObject }
+  | { type: "text-end" }
+  | { type: "reasoning-start"; key: StreamKey; providerId?: string; additionalParams?: JsonObject }
+  | { type: "reasoning-delta"; key: StreamKey; text: string; summary?: boolean }
+  | { type: "reasoning-signature"; key: StreamKey; signature: string }
+  | { type: "reasoning-end"; key: StreamKey }
+  | { type: "reasoning"; key: StreamKey; reasoning: Reasoning }
+  | ({ type: "tool-call-delta"; key: StreamKey; arguments?: string } & CallFields)
+  | { type: "tool-call-end"; key: StreamKey; ending?: CallEnding; restated?: WholeCall }
+  | ({ type: "tool-call" } & WholeCall)
+  /** With a `kind` it is an output item, which has a position in the completion. */
+  | { type: "unknown"; value: JsonValue; kind?: string }
+  | { type: "metadata"; model?: string; messageId?: string; responseId?: string; usage?: Partial<Usage> }
+  | { type: "final"; finishReason?: FinishReason; nativeFinishReason?: string; raw?: JsonValue }
+  | { type: "error"; message: string; providerCode?: string; raw?: JsonValue };
+
+type Check = [expected: string, holds: (value: unknown) => boolean];
+
+const isText = (value: unknown): boolean => typeof value === "string";
+const isAbsent = (value: unknown): boolean => value === undefined || value === null;
+const isPiece = (piece: unknown): boolean =>
+  isObject(piece) &&
+  (piece.type === "text" || piece.type === "summary"
+    ? isText(piece.text) && (isAbsent(piece.signature) || isText(piece.signature))
+    : (piece.type === "encrypted" || piece.type === "redacted") && isText(piece.data));
+const oneOf = (names: string[]): Check => [`one of ${names.join(", ")}`, (value) => names.includes(value as string)];
+
+const TEXT: Check = ["a string", isText];
+const OBJECT: Check = ["an object", isObject];
+/** What each member must be, in whichever event it stands. Any other that is listed in `TEXT_MEMBERS` is a string. */
+const MEMBERS: Record<string, Check> = {
+  key: ["a string or a number", (key) => isText(key) || typeof key === "number"],
+  additionalParams: OBJECT,
+  restated: OBJECT,
+  usage: OBJECT,
+  reasoning: [
+    "{ content: ReasoningContent[] }",
+    (value) => isObject(value) && Array.isArray(value.content) && value.content.every(isPiece),
+  ],
+  ending: /* @__PURE__ */ oneOf(["incomplete", "finished", "undecided"]),
+  finishReason: /* @__PURE__ */ oneOf(["stop", "length", "tool-calls", "content-filter", "other"]),
+};
+const TEXT_MEMBERS =
+  /^(text|id|name|signature|kind|model|message|arguments(Json)?|nativeFinishReason|providerCode|(provider|call|tool|message|response)Id)$/;
+const REQUIRED: Record<RawEvent["type"], string[]> = {
+  "text-start": [],
+  "text-delta": ["text"],
+  "text-params": ["additionalParams"],
+  "text-end": [],
+  "reasoning-start": ["key"],
+  "reasoning-delta": ["key", "text"],
+  "reasoning-signature": ["key", "signature"],
+  "reasoning-end": ["key"],
+  reasoning: ["key", "reasoning"],
+  "tool-call-delta": ["key"],
+  "tool-call-end": ["key"],
+  "tool-call": [],
+  unknown: [],
+  metadata: [],
+  final: [],
+  error: ["message"],
+};
+
+function checkMembers(type: string, holder: object, required: string[]): void {
+  for (const name of [...required, ...Object.keys(holder)]) {
+    const value = (holder as JsonObject)[name];
+    const check = Object.hasOwn(MEMBERS, name) ? MEMBERS[name] : TEXT_MEMBERS.test(name) ? TEXT : undefined;
+    if (!check || (isAbsent(value) && !required.includes(name))) continue;
+    if (!check[1](value)) throw new TypeError(`In a ${type} event, ${name} must be ${check[0]}`);
+    if (name === "restated" || name === "reasoning") checkMembers(type, value as JsonObject, []);
+  }
+}
+
+/** Throws a `TypeError` for an event that is not in the grammar, which is the caller's mistake and not the stream's. */
+export function checkRawEvent(event: RawEvent): void {
+  const type = event?.type;
+  // By far the most common event is checked without the tables.
+  if (type === "text-delta" && isText(event.text) && typeof event.key !== "object") return;
+  if (!Object.hasOwn(REQUIRED, type)) throw new TypeError(`There is no raw event of type ${JSON.stringify(type)}`);
+  checkMembers(type, event, REQUIRED[type]);
+}

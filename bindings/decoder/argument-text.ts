@@ -1,0 +1,52 @@
+import type { Budget } from "../accumulator/budget.js";
+import type { JsonObject, JsonValue } from "../util/json.js";
+import { quoteLongNumbers } from "../util/json-text.js";
+
+const MAY_BE_ROUNDED = /\d{16}|\de\+/;
+
+type Container = Record<string, JsonValue>;
+/** A frame's containers, mapped to their copies in which long numbers are strings. */
+type ExactCopies = Map<JsonValue, JsonValue>;
+
+function pair(value: JsonValue, exact: JsonValue, copies: ExactCopies): ExactCopies {
+  if (typeof value === "object" && value !== null) {
+    copies.set(value, exact);
+    for (const [key, member] of Object.entries(value)) pair(member, (exact as Container)[key] as JsonValue, copies);
+  }
+  return copies;
+}
+
+function write(value: JsonValue, exact: JsonValue | undefined): string {
+  if (typeof value === "number" && typeof exact === "string") return exact;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const isArray = Array.isArray(value);
+  const members = Object.entries(value).map(
+    ([key, member]) => (isArray ? "" : `${JSON.stringify(key)}:`) + write(member, (exact as Container)[key]),
+  );
+  return isArray ? `[${members}]` : `{${members}}`;
+}
+
+/** Writes values of one frame as JSON. Parsing rounded any big integer, so its digits come from the frame's text. */
+export class ArgumentText {
+  private copies: ExactCopies | undefined;
+
+  /** `source` is `""` for a frame that came already parsed. */
+  constructor(
+    private readonly budget: Budget,
+    private readonly frame: JsonObject,
+    private readonly source: string,
+  ) {}
+
+  of(value: JsonValue): string {
+    const { budget, frame, source } = this;
+    budget.check(value);
+    const text = JSON.stringify(value);
+    if (source === "" || typeof value !== "object" || !MAY_BE_ROUNDED.test(text)) return text;
+    if (!this.copies) {
+      budget.check(frame);
+      this.copies = pair(frame, JSON.parse(quoteLongNumbers(source)), new Map());
+    }
+    const exact = this.copies.get(value);
+    return exact === undefined ? text : write(value, exact);
+  }
+}
