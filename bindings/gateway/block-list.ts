@@ -1,12 +1,12 @@
-import type { CallHead } from "../decoder/relay.js";
+import type { CallHead, MessageHead } from "../decoder/relay.js";
 import type { Completion } from "../model/completion.js";
 import { isSealed, type Reasoning, readableText } from "../model/content.js";
 import type { StreamItem } from "../model/items.js";
-import type { Wire } from "../model/wire.js";
 import { type QueuedBlock, type QueuedCall, QueuedReasoning, QueuedText } from "./blocks.js";
 import { CallList } from "./call-list.js";
 import type { ClientView } from "./client-view.js";
 
+type Upstream = Pick<MessageHead, "wire" | "model">;
 type CallDelta = Extract<StreamItem, { type: "tool-call-delta" }>;
 
 /** Turns items, whose parts may overlap, into blocks that follow one another, as every client wants them. */
@@ -15,7 +15,7 @@ export class BlockList {
   readonly calls: CallList;
   /** The blocks of each reasoning part, of which there are several if other output came between its deltas. */
   private readonly reasoningBlocks = new Map<string, QueuedReasoning[]>();
-  private upstream: Wire | undefined;
+  private upstream: Upstream = { wire: undefined, model: "" };
 
   constructor(
     private readonly target: string,
@@ -25,7 +25,7 @@ export class BlockList {
   }
 
   /** Returns the block that a delta went to. */
-  add(item: StreamItem, upstream: Wire | undefined, head?: CallHead): QueuedBlock | undefined {
+  add(item: StreamItem, upstream: Upstream, head?: CallHead): QueuedBlock | undefined {
     this.upstream = upstream;
     switch (item.type) {
       case "text":
@@ -67,7 +67,7 @@ export class BlockList {
   }
 
   private get isOwnWire(): boolean {
-    return this.upstream === this.target;
+    return this.upstream.wire === this.target;
   }
 
   private push<B extends QueuedBlock>(block: B): B {
@@ -109,7 +109,7 @@ export class BlockList {
     sealer?.noteReasoning();
     if (!block || block.state === "closed") return;
     if (isSigned) block.signed = whole;
-    if (carriesEnvelope) block.envelope = sealer.sealReasoning(whole);
+    if (carriesEnvelope) block.envelope = sealer.sealReasoning(whole, this.upstream.model);
   }
 
   private addCallDelta({ internalCallId, content }: CallDelta, head: CallHead | undefined): QueuedCall {
@@ -117,7 +117,7 @@ export class BlockList {
     if (content.type === "name") call.upstreamName = content.name;
     else call.append(content.delta);
     // A Chat name may come in pieces, and a signature that needs an envelope may come with a call's delivery.
-    const waitsForArguments = this.upstream === "openai-chat" || this.client?.sealer?.carrier === "call";
+    const waitsForArguments = this.upstream.wire === "openai-chat" || this.client?.sealer?.carrier === "call";
     if (head && (content.type === "delta" || !waitsForArguments)) this.calls.announce(call, head, this.isOwnWire);
     return call;
   }

@@ -4,7 +4,14 @@ import type { CallHead } from "../decoder/relay.js";
 import type { ToolCall } from "../model/tool-call.js";
 import { isObject } from "../util/json.js";
 import { QueuedCall } from "./blocks.js";
-import type { ClientTool, ClientView } from "./client-view.js";
+import type { ClientView } from "./client-view.js";
+
+/** A tool as the client declared it. A custom one takes free text. */
+interface ClientTool {
+  name: string;
+  namespace: string | undefined;
+  custom: boolean;
+}
 
 /** The member that holds a custom tool's text, on a wire that has only functions. */
 const CUSTOM_INPUT = "input";
@@ -46,7 +53,7 @@ export class CallList {
     const tool = this.toolOf(call.upstreamName, params);
     call.name = tool.name;
     call.namespace = tool.namespace;
-    call.deferred ||= tool.custom === true;
+    call.deferred ||= tool.custom;
     // The completion gives a call with a missing or repeated id a new one, which only its delivery tells.
     if (!call.id && callId && !this.ids.has(callId)) call.id = this.claim(callId);
     if (isOwnWire) call.attached = { itemId: toolId || undefined };
@@ -75,8 +82,9 @@ export class CallList {
 
   private toolOf(name: string, params: CallHead["params"]): ClientTool {
     const namespace = string(params?.namespace) || undefined;
-    const declared = namespace ? undefined : this.client?.toolNamed(name);
-    return declared ?? { name, namespace, custom: params?.custom === true };
+    const alias = namespace ? undefined : this.client?.aliases.get(name);
+    const custom = params?.custom === true || alias?.wrapped === true;
+    return alias ? { name: alias.name, namespace: alias.namespace, custom } : { name, namespace, custom };
   }
 
   /** Claude Code drops a call whose id its conversation already has, and some servers number calls from 0 each turn. */

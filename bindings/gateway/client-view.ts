@@ -1,13 +1,6 @@
 import type { Origin } from "../codec/answer/answer.js";
+import type { ToolAlias } from "../model/request.js";
 import type { Sealer } from "./envelope/seal.js";
-
-/** A tool, as the client declared it. */
-export interface ClientTool {
-  name: string;
-  namespace?: string | undefined;
-  /** Whether it takes free text. */
-  custom?: boolean | undefined;
-}
 
 /** What an exchange knows of its client. A plain transcoder knows none of it. */
 export interface ClientView {
@@ -17,8 +10,8 @@ export interface ClientView {
   readonly usedCallIds: ReadonlySet<string>;
   /** Absent if the client gets no envelopes. */
   readonly sealer: Sealer | undefined;
-  /** The tool that the upstream knows by this name, if it was given another name or form for the upstream. */
-  toolNamed(upstreamName: string): ClientTool | undefined;
+  /** By the name that the upstream was given: each tool that it got under another name or in another form. */
+  readonly aliases: ReadonlyMap<string, ToolAlias>;
 }
 
 /**

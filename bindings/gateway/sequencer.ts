@@ -38,7 +38,7 @@ export class Sequencer implements Relay {
 
   write(item: StreamItem, message: MessageHead, call: CallHead | undefined): void {
     this.message = message;
-    this.latest = this.list.add(item, message.wire, call);
+    this.latest = this.list.add(item, message, call);
     this.advance();
   }
 

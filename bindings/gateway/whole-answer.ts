@@ -26,14 +26,15 @@ export function wholeAnswer(
   write: ResponseWriter,
   client: ClientView,
 ): string | ClientError {
+  const { wire, model = "", usage } = completion;
+  const upstream = { wire, model, usage, messageId: "", responseId: "" };
   const list = new BlockList(target, client);
   for (const [position, part] of completion.choice.entries()) {
-    if (part.type !== "text" || part.text !== "") list.add(wholeItem(part, position), completion.wire);
+    if (part.type !== "text" || part.text !== "") list.add(wholeItem(part, position), upstream);
   }
   const outcome = outcomeOf(completion, list);
   if (outcome.failure) return outcome.failure;
   list.addSignatures(completion);
   for (const block of list.blocks) block.takeUnwritten();
-  const upstream = { model: completion.model ?? "", messageId: "", responseId: "", usage: completion.usage };
   return write(originFor(client, upstream), list.blocks, outcome.ending);
 }

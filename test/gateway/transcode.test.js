@@ -45,6 +45,8 @@ describe.each(TARGETS.flatMap((to) => ENGINES.map((engine) => ({ to, engine })))
     [['{"a"', ":1}", '{"a":1}'], { a: 1 }],
     [['{"a":', '{"a":', "1", "}}"], { a: { a: 1 } }],
     [['{"a":"', "x", "y", "}", "z", "}}", '"}'], { a: "xy}z}}" }],
+    [['{"a":', '"x', "y", "z", '"}{"a":', '"xyz"}'], { a: "xyz" }],
+    [['"{\\"a\\"', ':1}"'], { a: 1 }],
     [["nu", "ll"], {}],
     [[], {}],
   ])("the fragments %j reach the client as their real arguments", async (pieces, value) => {

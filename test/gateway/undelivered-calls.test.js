@@ -28,7 +28,8 @@ const RUNNABLE = {
     events.flatMap(({ content_block: start, index }) =>
       start?.id && events.some((event) => event.type === "content_block_stop" && event.index === index) ? start.id : [],
     ),
-  gemini: (events) => events.flatMap((event) => event.candidates?.[0].content.parts[0].functionCall?.id ?? []),
+  gemini: (events) =>
+    events.flatMap((event) => event.candidates?.[0].content.parts ?? []).flatMap((part) => part.functionCall?.id ?? []),
   "ai-sdk-ui": (events) => events.flatMap((event) => (event.type === "tool-input-available" ? event.toolCallId : [])),
   "ag-ui": (events) => events.flatMap((event) => (event.type === "TOOL_CALL_END" ? event.toolCallId : [])),
 };
@@ -92,8 +93,7 @@ describe.each(targets.flatMap((to) => ENGINES.map((engine) => ({ to, engine })))
   test("a call is not announced under the first piece of its name", () => {
     const rest = chunk({ tool_calls: [{ index: 0, function: { name: "_weather" } }] });
     const { text, ...outcome } = seen(chat(callStart(0, "a", "get"), rest, pieces(0), finish("tool_calls")));
-    const { choice } = transcodeChunks(chat(callStart(0, "a", "get"), rest, pieces(0), finish()), options).completion;
     expect(outcome).toStrictEqual({ runnable: ["a"], fails: false });
-    expect(new Set(text.match(/"get\w*"/g))).toStrictEqual(new Set([`"${choice[0].function.name}"`]));
+    expect(new Set(text.match(/"get\w*"/g))).toStrictEqual(new Set(['"get_weather"']));
   });
 });

@@ -18,6 +18,8 @@ export interface ErrorWriter {
   readonly requestIdHeader: string;
   /** The status that this wire has for an overloaded provider, if it is not 503. */
   readonly overloadedStatus?: number;
+  /** Whether a stream that fails must repeat `body` outside any event, as a last chunk of its own. */
+  readonly repeatsBare?: boolean;
   body(error: ClientError): object;
 }
 

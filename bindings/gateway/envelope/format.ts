@@ -1,5 +1,6 @@
 // The envelope: what a client's wire has no place for, as one string that the client sends back. Clients store their
 // conversations, so every version that was ever written must stay readable. docs/envelope.md describes version 1.
+import { ENVELOPE_MARKER } from "../../codec/answer/envelope-marker.js";
 import type { Reasoning } from "../../model/content.js";
 import type { ProviderCallId } from "../../model/provider-call-id.js";
 import type { Wire } from "../../model/wire.js";
@@ -43,8 +44,7 @@ export interface EnvelopeContents {
 
 // The marker with its version, and the checksum, are eight base64 characters each. So the whole envelope is base64,
 // and survives a client that holds it as bytes.
-const MARKER = "dfoldE";
-const HEADER = `${MARKER}01`;
+const HEADER = `${ENVELOPE_MARKER}01`;
 const PAYLOAD_START = 16;
 const MAX_LENGTH = 16 * 2 ** 20;
 
@@ -57,17 +57,6 @@ function checksum(bytes: Uint8Array): string {
 
 export function checksumOf(envelope: string): string {
   return envelope.slice(HEADER.length, PAYLOAD_START);
-}
-
-/** Whether the string claims to be an envelope, of any version and in any condition. */
-export function isEnvelope(value: unknown): value is string {
-  return typeof value === "string" && value.startsWith(MARKER);
-}
-
-/** A Chat call's id is the plain id, an underscore and the envelope. */
-export function splitCallId(id: string): { id: string; envelope?: string } {
-  const at = id.indexOf(`_${MARKER}`);
-  return at < 0 ? { id } : { id: id.slice(0, at), envelope: id.slice(at + 1) };
 }
 
 /** Unless `padded`, it has only letters, digits, `-` and `_`, which every client keeps in an id. */

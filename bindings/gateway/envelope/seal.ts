@@ -76,23 +76,28 @@ export class Sealer {
     this.holdsCalls ||= this.carrier === "call" && mustReturn({ type: "tool-call", ...call });
   }
 
-  sealReasoning(whole: Reasoning): string {
+  sealReasoning(whole: Reasoning, model: string): string {
     const reasoning = reasoningOf(whole);
-    const envelope = encodeEnvelope({ ...this.issuer, reasoning }, this.form.padded);
+    const envelope = this.encode({ reasoning }, model);
     this.sealed.set(envelope, JSON.stringify(reasoning));
     return envelope;
   }
 
   /** The envelope of the turn's layout, unless the blocks and their own envelopes say all that matters. */
-  sealTurn({ choice, unknown, final }: Completion, blocks: readonly QueuedBlock[]): string | undefined {
-    if (!choice.some(mustReturn)) return undefined;
+  sealTurn({ choice, unknown, final, model }: Completion, blocks: readonly QueuedBlock[]): string | undefined {
+    if (!choice.some(mustReturn) && unknown.length === 0) return undefined;
     const parts = this.entriesOf(choice, blocks);
     const isPlain = parts.length === blocks.length && parts.every((entry, at) => isImplied(entry, blocks[at]));
     if (isPlain && unknown.length === 0) return undefined;
     const turn: TurnLayout = { parts, nativeFinishReason: final?.nativeFinishReason };
     if (unknown.length > 0) turn.unknown = unknown.map(({ position, kind }) => ({ position, kind }));
     if (object(final?.raw).store === false) turn.store = false;
-    return encodeEnvelope({ ...this.issuer, turn }, this.form.padded);
+    return this.encode({ turn }, model);
+  }
+
+  /** `model` is the one that answered. Where the wire does not name it, the one that was asked for stands in. */
+  private encode(contents: Pick<EnvelopeContents, "reasoning" | "turn">, model: string | undefined): string {
+    return encodeEnvelope({ ...this.issuer, model: model || this.issuer.model, ...contents }, this.form.padded);
   }
 
   private entriesOf(choice: AssistantContent[], blocks: readonly QueuedBlock[]): TurnEntry[] {

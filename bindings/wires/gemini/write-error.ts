@@ -16,6 +16,8 @@ const STATUSES: Record<ErrorKind, string> = {
 
 export const geminiErrorWriter: ErrorWriter = {
   requestIdHeader: "x-request-id",
+  // Gemini CLI takes an error inside an event for a cut stream, and shows nothing of it.
+  repeatsBare: true,
   body(error) {
     const { kind, status: code, retryAfterMs } = error;
     const status = kind === "auth" && code === 403 ? "PERMISSION_DENIED" : STATUSES[kind];

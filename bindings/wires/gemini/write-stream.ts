@@ -8,34 +8,44 @@ export class GeminiStreamWriter extends StreamWriter {
   override readonly streamsCalls = false;
   /** The members that every chunk repeats. */
   private shared = {};
+  /** Calls that go out together. The SDK's history has a turn for each chunk, and parallel calls must be in one turn. */
+  private calls: string[] = [];
 
   start(origin: Origin): void {
     this.shared = responseFields(origin);
   }
 
   open(block: Block): FrameTemplate | undefined {
-    return block.kind === "call" ? undefined : templateOf(this.chunk(partJson(block, FRAGMENT)));
+    if (block.kind === "call") return undefined;
+    this.writeCalls();
+    return templateOf(this.chunk(partJson(block, FRAGMENT)));
   }
 
   close(block: Block): void {
     const signature = signatureOf(block);
-    if (block.kind === "call") this.output.writeText(this.chunk(partJson(block, block.text, signature)));
+    if (block.kind === "call") this.calls.push(partJson(block, block.text, signature));
     else if (signature) this.output.writeText(this.chunk(partJson(block, "", signature)));
   }
 
   abandon(): void {}
 
   finish(ending: Ending): void {
-    this.output.writeText(this.chunk(EMPTY_PART, ending));
+    this.output.writeText(this.chunk(this.calls.join(",") || EMPTY_PART, ending));
   }
 
   fail(error: ClientError): void {
+    this.writeCalls();
     this.output.writeText(sse(geminiErrorWriter.body(error)));
   }
 
   /** An SSE comment breaks Gemini CLI and LangChain. */
   override keepAlive(): void {
     this.output.writeText(this.chunk(EMPTY_PART));
+  }
+
+  private writeCalls(): void {
+    if (this.calls.length > 0) this.output.writeText(this.chunk(this.calls.join(",")));
+    this.calls = [];
   }
 
   private chunk(parts: string, ending?: Ending): string {

@@ -7,6 +7,7 @@ import {
   type ResponseWriter,
   unixTime,
 } from "../../codec/answer/answer.js";
+import { joinCallId } from "../../codec/answer/envelope-marker.js";
 import { madeUpId } from "../../codec/answer/made-up-id.js";
 import type { Usage } from "../../model/final.js";
 import type { JsonObject } from "../../util/json.js";
@@ -34,7 +35,7 @@ export function usageFields(usage: Usage): object {
 
 /** A call's id is the only field that every Chat client sends back, so an envelope is appended to it. */
 export function callFields({ id, name, text, customInput, envelope }: CallBlock): object {
-  const fullId = envelope ? `${id}_${envelope}` : id;
+  const fullId = envelope ? joinCallId(id, envelope) : id;
   return customInput === undefined
     ? { id: fullId, type: "function", function: { name, arguments: text } }
     : { id: fullId, type: "custom", custom: { name, input: customInput } };

@@ -1,0 +1,50 @@
+import { type ClientError, toClientError } from "../codec/answer/client-error.js";
+import type { ClientWire } from "../model/request.js";
+import { RequestError } from "../model/request-error.js";
+import type { StreamError } from "../model/stream-error.js";
+import { CLIENT_WRITERS } from "./registry.js";
+
+/** An answer that is not streamed. */
+export interface WholeAnswer {
+  status: number;
+  headers: Record<string, string>;
+  json: string;
+}
+
+/** An id can come from an error's body, and so may hold what no header can. */
+const HEADER_VALUE = /^[!-~]{1,256}$/;
+
+export function answerHeaders(wire: ClientWire, type: string, requestId: string | undefined): Record<string, string> {
+  const headers: Record<string, string> = { "content-type": type };
+  if (requestId && HEADER_VALUE.test(requestId)) headers[CLIENT_WRITERS[wire].error.requestIdHeader] = requestId;
+  return headers;
+}
+
+export function errorAnswer(error: ClientError, wire: ClientWire): WholeAnswer {
+  const writer = CLIENT_WRITERS[wire].error;
+  const { kind, retryAfterMs } = error;
+  const status = (kind === "overloaded" && writer.overloadedStatus) || error.status;
+  const headers = answerHeaders(wire, "application/json", error.requestId);
+  if (retryAfterMs !== undefined) {
+    headers["retry-after"] = `${Math.ceil(retryAfterMs / 1000)}`;
+    headers["retry-after-ms"] = `${Math.ceil(retryAfterMs)}`;
+  }
+  // The vendors' SDKs retry every 429, and no wait cures a spent quota.
+  if (kind === "quota") headers["x-should-retry"] = "false";
+  // The decoder starts its message with the status, and the client's SDK does so again.
+  const message = error.message.replace(/^HTTP \d{3}: /, "");
+  return { status, headers, json: JSON.stringify(writer.body({ ...error, status, message })) };
+}
+
+/** The error as an HTTP response in the client's own form. */
+export function errorResponse(error: RequestError | StreamError, wire: ClientWire): Response {
+  if (!Object.hasOwn(CLIENT_WRITERS, wire)) {
+    throw new TypeError(`wire must be one of ${Object.keys(CLIENT_WRITERS).join(", ")}, got ${JSON.stringify(wire)}`);
+  }
+  const failure =
+    error instanceof RequestError
+      ? { kind: error.kind, status: error.status, message: error.message, code: error.kind.replace("-", "_") }
+      : toClientError(error);
+  const { json, ...head } = errorAnswer(failure, wire);
+  return new Response(json, head);
+}

@@ -1,0 +1,115 @@
+import type { Completion } from "../model/completion.js";
+import type { DecodeOptions } from "../model/options.js";
+import type { ClientWire, RequestChange, Target } from "../model/request.js";
+import { ClientRequest } from "../request/client-request.js";
+import type { ClientRequestOptions } from "../request/translation.js";
+import { hostProfile } from "../wires/hosts.js";
+import type { ClientView } from "./client-view.js";
+import { openTurn } from "./envelope/open.js";
+import { type Issuer, Sealer } from "./envelope/seal.js";
+import { type HeaderSource, type NodeUpstreamHead, pickHeaders, toUpstreamHead, type UpstreamHead } from "./headers.js";
+import { CLIENT_WRITERS } from "./registry.js";
+import { respondWith } from "./respond.js";
+import type { AnswerPlan, AnswerSink, Responder } from "./responder.js";
+import { createResponder } from "./responders.js";
+
+export interface ExchangeOptions extends ClientRequestOptions {
+  /** `false` writes no envelopes, for a client that also sends its history straight to a provider. */
+  envelopes?: boolean;
+  /** The client's headers. Those that switch on features of its wire are passed to an upstream on that wire. */
+  headers?: HeaderSource;
+}
+
+export interface RespondOptions extends Pick<DecodeOptions, "thinkTags" | "keepUnknown" | "limits"> {
+  /** The longest that a client's stream may stay silent. Default 15,000. `Infinity` writes no keep-alives. */
+  keepAliveMs?: number;
+}
+
+/** A client's request, read once. */
+export interface Exchange {
+  readonly wire: ClientWire;
+  readonly model: string | undefined;
+  readonly stream: boolean;
+  /** Throws a `RequestError` if the target cannot take the request. Call it again to fail over to another target. */
+  translate(target: Target): Translation;
+}
+
+/** A request for one upstream, and the way back to its client. Its functions need no `this`. */
+export interface Translation {
+  readonly path: string;
+  readonly headers: Record<string, string>;
+  readonly body: Uint8Array<ArrayBuffer>;
+  readonly changes: RequestChange[];
+  /** Gives the client's answer. `signal` tells of a client that hangs up before it has a body to cancel. */
+  respond(upstream: Response, options?: RespondOptions & { signal?: AbortSignal }): Promise<Response>;
+  /** The same without web streams: it writes the client's answer to `sink` as the upstream's chunks are pushed. */
+  createResponder(upstream: UpstreamHead | NodeUpstreamHead, sink: AnswerSink, options?: RespondOptions): Responder;
+  /** The upstream's message. It resolves, and never rejects, once the answer has ended or either side hangs up. */
+  readonly completion: Promise<Completion>;
+}
+
+interface Settings {
+  engine: ExchangeOptions["engine"];
+  envelopes: boolean;
+  wireHeaders: Record<string, string>;
+}
+
+const KEEP_ALIVE_MS = 15_000;
+const WIRE_HEADERS = ["anthropic-beta", "anthropic-version", "openai-beta"];
+
+/** It stands apart from `translate` so that its closures share no scope with the bytes of either request. */
+function wayBack(
+  plan: Omit<AnswerPlan, "onCompletion">,
+  view: Omit<ClientView, "sealer">,
+  issuer: Issuer | undefined,
+): Pick<Translation, "respond" | "createResponder" | "completion"> {
+  let onCompletion!: AnswerPlan["onCompletion"];
+  const completion = new Promise<Completion>((resolve) => {
+    onCompletion = resolve;
+  });
+  const open: Translation["createResponder"] = (upstream, sink, options = {}) => {
+    const { keepAliveMs = KEEP_ALIVE_MS, thinkTags, keepUnknown, limits } = options;
+    if (!(keepAliveMs > 0)) throw new RangeError(`keepAliveMs must be more than 0, got ${keepAliveMs}`);
+    const decode = { ...plan.decode, thinkTags, keepUnknown, limits };
+    const client = { ...view, sealer: issuer && new Sealer(CLIENT_WRITERS[plan.wire].envelope, issuer) };
+    return createResponder({ ...plan, decode, onCompletion }, client, toUpstreamHead(upstream), sink, keepAliveMs);
+  };
+  return {
+    respond: (upstream, options) => respondWith(upstream, (sink) => open(upstream, sink, options), options?.signal),
+    createResponder: open,
+    completion,
+  };
+}
+
+function translate(request: ClientRequest, target: Target, settings: Settings): Translation {
+  const { wire, model, stream } = request;
+  const { engine, envelopes, wireHeaders } = settings;
+  const issuer = { wire: target?.wire, provider: target?.provider ?? target?.wire, model: target?.model ?? model };
+  const usedCallIds = new Set<string>();
+  const { path, headers, body, changes, aliases, passed } = request.translate(target, {
+    restoreTurn: (turn, report) => openTurn(turn, issuer, usedCallIds, report),
+    cleanBody: (sent, report) => {
+      const host = { ...hostProfile(wire, target.provider, issuer.model), ...target.host };
+      return CLIENT_WRITERS[wire].cleanRequest(sent, report, host);
+    },
+  });
+  const decode = { wire: target.wire, provider: target.provider, engine, customCalls: request.customTools };
+  const plan = { wire, stream, usageChunk: request.includeUsage, passed, decode };
+  const writesEnvelopes = envelopes && target.wire !== wire;
+  return {
+    path,
+    headers: target.wire === wire ? { ...headers, ...wireHeaders } : headers,
+    body,
+    changes,
+    ...wayBack(plan, { model, usedCallIds, aliases }, writesEnvelopes ? issuer : undefined),
+  };
+}
+
+/** Reads a client's request. Throws a `RequestError`, which `errorResponse` can answer, if it is not one. */
+export function openExchange(body: Uint8Array, options: ExchangeOptions): Exchange {
+  const request = new ClientRequest(body, options);
+  const { wire, model, stream } = request;
+  const wireHeaders = pickHeaders(options.headers, WIRE_HEADERS);
+  const settings = { engine: options.engine, envelopes: options.envelopes !== false, wireHeaders };
+  return { wire, model, stream, translate: (target) => translate(request, target, settings) };
+}

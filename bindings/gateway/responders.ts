@@ -1,0 +1,176 @@
+import { requestIdOf } from "../decoder/http-error.js";
+import type { Completion } from "../model/completion.js";
+import { encodeUtf8 } from "../util/utf8.js";
+import type { ClientView } from "./client-view.js";
+import { answerHeaders, errorAnswer, type WholeAnswer } from "./error-response.js";
+import { headerOf, passedHeaders, type UpstreamHead } from "./headers.js";
+import { IdleTimer } from "./idle-timer.js";
+import { Meter } from "./meter.js";
+import { CLIENT_WRITERS } from "./registry.js";
+import type { AnswerPlan, AnswerSink, Responder } from "./responder.js";
+import { StreamTranscoder } from "./transcoder.js";
+import { wholeAnswer } from "./whole-answer.js";
+
+const NO_BYTES = new Uint8Array(0);
+/** Bytes that are written sooner reach the client in one read with those before them. */
+const LAST_CHUNK_DELAY_MS = 50;
+
+abstract class BaseResponder<Converter extends Meter | StreamTranscoder> implements Responder {
+  finished = false;
+  protected timer: IdleTimer | undefined;
+
+  constructor(
+    protected readonly converter: Converter,
+    protected readonly plan: AnswerPlan,
+    protected readonly sink: AnswerSink,
+  ) {}
+
+  push(chunk: Uint8Array): void {
+    if (!this.finished) this.take(this.converter.push(chunk), "chunk");
+  }
+
+  end(): void {
+    if (!this.finished) this.take(this.converter.end(), "end");
+  }
+
+  fail(reason: unknown): void {
+    if (!this.finished) this.take(this.converter.sourceFailed(reason), "failure");
+  }
+
+  [Symbol.dispose](): void {
+    if (this.finished) return;
+    this.converter[Symbol.dispose]();
+    this.finish(this.converter.completion());
+  }
+
+  /** Takes what the converter returned for an event of the upstream. */
+  protected abstract take(bytes: Uint8Array, event: "chunk" | "end" | "failure"): void;
+
+  protected finish(completion: Completion): void {
+    this.finished = true;
+    this.timer?.stop();
+    this.plan.onCompletion(completion);
+  }
+
+  protected sendWhole({ status, headers, json }: WholeAnswer): void {
+    const bytes = encodeUtf8(json);
+    this.sink.writeHead(status, { ...headers, "content-length": `${bytes.length}` });
+    this.sink.end(bytes);
+  }
+}
+
+/** Forwards the upstream's answer untouched, and meters it. */
+class PassingResponder extends BaseResponder<Meter> {
+  protected take(bytes: Uint8Array, event: "chunk" | "end" | "failure"): void {
+    if (event === "chunk") {
+      this.sink.write(bytes);
+      return;
+    }
+    this.finish(this.converter.completion());
+    if (event === "end") this.sink.end(NO_BYTES);
+    else this.sink.destroy();
+  }
+}
+
+/** Reads the upstream's answer to its end, and then sends one response or one error. */
+class WholeResponder extends BaseResponder<Meter> {
+  constructor(
+    meter: Meter,
+    plan: AnswerPlan,
+    sink: AnswerSink,
+    private readonly client: ClientView,
+    patienceMs: number | undefined,
+  ) {
+    super(meter, plan, sink);
+    if (patienceMs !== undefined) this.timer = new IdleTimer(patienceMs, () => this.end());
+  }
+
+  protected take(): void {
+    if (!this.converter.hasEnded) return;
+    const { wire } = this.plan;
+    const completion = this.converter.completion();
+    const answer = wholeAnswer(completion, wire, CLIENT_WRITERS[wire].response, this.client);
+    const headers = answerHeaders(wire, "application/json", completion.final?.providerRequestId);
+    this.finish(completion);
+    this.sendWhole(typeof answer === "string" ? { status: 200, headers, json: answer } : errorAnswer(answer, wire));
+  }
+}
+
+/** Transcodes. The status goes out with the first content or keep-alive, so that an earlier error can still set it. */
+class StreamResponder extends BaseResponder<StreamTranscoder> {
+  private headSent = false;
+
+  constructor(
+    transcoder: StreamTranscoder,
+    plan: AnswerPlan,
+    sink: AnswerSink,
+    private readonly requestId: string | undefined,
+    keepAliveMs: number,
+  ) {
+    super(transcoder, plan, sink);
+    this.timer = new IdleTimer(keepAliveMs, () => sink.writableNeedDrain || this.write(transcoder.keepAlive()));
+  }
+
+  protected take(bytes: Uint8Array): void {
+    const { result, started } = this.converter;
+    if (!result) {
+      if (bytes.length > 0) this.write(bytes);
+      return;
+    }
+    const { wire } = this.plan;
+    const { failure } = result.outcome;
+    this.finish(result.completion);
+    if (failure && !started) {
+      this.sendWhole(errorAnswer(failure, wire));
+      return;
+    }
+    this.write(bytes);
+    if (failure && CLIENT_WRITERS[wire].error.repeatsBare) {
+      setTimeout(() => this.sink.end(encodeUtf8(errorAnswer(failure, wire).json)), LAST_CHUNK_DELAY_MS);
+    } else {
+      this.sink.end(NO_BYTES);
+    }
+  }
+
+  private write(bytes: Uint8Array): void {
+    if (!this.headSent) {
+      this.headSent = true;
+      const headers = answerHeaders(this.plan.wire, "text/event-stream", this.requestId);
+      this.sink.writeHead(200, { ...headers, "cache-control": "no-cache", "x-accel-buffering": "no" });
+    }
+    this.timer?.reset();
+    this.sink.write(bytes);
+  }
+}
+
+/** Whether a response has the form that the client asked for. One with status 204 or 205 can have no body. */
+function hasForm({ status, headers }: UpstreamHead, stream: boolean): boolean {
+  const type = stream ? /^text\/event-stream/i : /^application\/json/i;
+  return status !== 204 && status !== 205 && type.test(headerOf(headers, "content-type") ?? "");
+}
+
+export function createResponder(
+  plan: AnswerPlan,
+  client: ClientView,
+  upstream: UpstreamHead,
+  sink: AnswerSink,
+  keepAliveMs: number,
+): Responder {
+  const { wire, stream, usageChunk } = plan;
+  const { status } = upstream;
+  const headers = { get: (name: string) => headerOf(upstream.headers, name) } as Headers;
+  const options = { ...plan.decode, response: { status, headers } };
+  if (status < 200 || status > 299) {
+    // A refusal whose body stalls is answered with what has come, since its status is what the client needs.
+    return new WholeResponder(new Meter(options), plan, sink, client, keepAliveMs);
+  }
+  if (plan.passed && hasForm(upstream, stream)) {
+    const responder = new PassingResponder(new Meter(options), plan, sink);
+    sink.writeHead(status, passedHeaders(upstream.headers));
+    sink.flushHeaders();
+    return responder;
+  }
+  if (!stream) return new WholeResponder(new Meter(options), plan, sink, client, undefined);
+  const transcoder = new StreamTranscoder({ ...options, to: wire, usageChunk }, client);
+  return new StreamResponder(transcoder, plan, sink, requestIdOf(headers), keepAliveMs);
+}
