@@ -12,5 +12,5 @@ export default defineConfig({
         id === `\0${WASM}` ? `export default "${readFileSync("build/engine.wasm", "base64")}"` : undefined,
     },
   ],
-  test: { include: ["test/**/*.test.js"], exclude: ["test/runtimes/**"], testTimeout: 120_000 },
+  test: { include: ["test/**/*.test.js"], exclude: ["test/agents/**", "test/runtimes/**"], testTimeout: 120_000 },
 });

@@ -1,11 +1,20 @@
-// UPSTREAM=https://api.openai.com node examples/gateway/server.js
+// UPSTREAM=https://api.openai.com UPSTREAM_WIRE=openai-responses UPSTREAM_MODEL=… UPSTREAM_KEY=… node examples/gateway/server.js
+// With only UPSTREAM set, it passes requests on as they are and meters the answers.
+import { createGateway } from "./node-gateway.js";
 import { createProxy } from "./proxy.js";
+import { settingsFrom } from "./settings.js";
 
-const { UPSTREAM: upstream, HOST: host = "127.0.0.1", PORT: port = "8787" } = process.env;
-if (!URL.canParse(upstream) || !/^https?:/.test(upstream)) {
-  console.error("Set UPSTREAM to the provider's base URL. HOST and PORT are optional.");
+const host = process.env.HOST || "127.0.0.1";
+try {
+  const settings = settingsFrom(process.env, host);
+  const { target } = settings;
+  const server = (target ? createGateway : createProxy)(settings);
+  server.listen({ port: Number(process.env.PORT || 8787), host, backlog: 4096 }, () => {
+    console.error(
+      `${target ? `Translating to ${target.wire}` : "Metering"} on http://${host}:${server.address().port}`,
+    );
+  });
+} catch ({ message }) {
+  console.error(message);
   process.exit(2);
 }
-const server = createProxy({ upstream }).listen(Number(port), host, () => {
-  console.error(`Metering on http://${host}:${server.address().port}`);
-});

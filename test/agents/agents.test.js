@@ -1,0 +1,59 @@
+import { json } from "node:stream/consumers";
+import { describe, expect, test } from "vitest";
+import { framesOf } from "../support/bodies.js";
+import { says } from "../support/events.js";
+import { startGateway } from "../support/gateway-server.js";
+import { sendChunks, serve } from "../support/loopback.js";
+import {
+  FINAL_TEXT,
+  REASONING,
+  returnedIn,
+  SIGNATURE,
+  SIGNING_TARGETS,
+  toolLoopUpstream,
+} from "../support/scripted-upstream.js";
+import { AGENTS, NOTE, runAgent, workspace } from "./agents.js";
+
+describe.each(Object.entries(AGENTS))("%s", (_, agent) => {
+  test.each(SIGNING_TARGETS)("finishes a tool loop on $wire, which gets its signature back", async (target) => {
+    const folders = workspace();
+    const { handler, requests } = toolLoopUpstream(target.wire, agent.call(folders.project));
+    const base = await startGateway(await serve(handler), target);
+    const { code, stdout, stderr } = await runAgent(agent.setUp(base), folders);
+    expect({ code, stdout }, stderr).toStrictEqual({ code: 0, stdout: expect.stringContaining(FINAL_TEXT) });
+    // Gemini CLI drops thought parts, and on its own wire no envelope makes up for that.
+    const dropsThoughts = agent.wire === "gemini" && target.wire === "gemini";
+    expect(returnedIn(target.wire, requests.at(-1).body)).toStrictEqual({
+      reasoning: dropsThoughts ? "" : REASONING.join(""),
+      signature: SIGNATURE,
+      result: expect.stringContaining(NOTE),
+      hasEnvelope: false,
+    });
+  });
+});
+
+test("Codex reaches its shell through a custom tool on an upstream that has only functions", async () => {
+  const input = 'text((await tools.exec_command({ cmd: "cat note.txt" })).output)';
+  const { handler, requests } = toolLoopUpstream("anthropic", { name: "exec", input: { input } });
+  const base = await startGateway(await serve(handler), SIGNING_TARGETS[0]);
+  // Under this model's name, Codex declares its tools in an input item, and has no shell function.
+  const { code, stderr } = await runAgent(AGENTS.Codex.setUp(base, "gpt-6.2-sol"), workspace());
+  expect(code, stderr).toBe(0);
+  expect(requests[0].body.tools.map(({ name }) => name)).toContain("exec");
+  expect(returnedIn("anthropic", requests.at(-1).body)).toMatchObject({
+    signature: SIGNATURE,
+    result: expect.stringContaining(NOTE),
+  });
+});
+
+test.each(Object.entries(AGENTS))("%s fails with the message of an error in mid-stream", async (_, agent) => {
+  const error = { message: "Out of cheese", type: "invalid_request_error", code: 400 };
+  const upstream = await serve(async (request, response) => {
+    // Claude Code tries once more without a stream.
+    if (!(await json(request)).stream) response.writeHead(400).end(JSON.stringify({ error }));
+    else sendChunks(response, framesOf("openai-chat", [says("Hel"), { error }]));
+  });
+  const base = await startGateway(upstream, SIGNING_TARGETS[3]);
+  const { code, stdout, stderr } = await runAgent(agent.setUp(base), workspace());
+  expect([code, stdout + stderr]).toStrictEqual([1, expect.stringContaining("Out of cheese")]);
+});

@@ -1,0 +1,85 @@
+// The example gateway's `fetch` handler, served by each runtime from the packed package.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import Anthropic from "@anthropic-ai/sdk";
+import { expect, inject, onTestFinished, test, vi } from "vitest";
+import { serve } from "../support/loopback.js";
+import { FINAL_TEXT, returnedIn, SIGNATURE, toolLoopUpstream } from "../support/scripted-upstream.js";
+import { outputOf, tool } from "./support.js";
+
+const app = inject("app");
+cpSync(join(import.meta.dirname, "../../examples/gateway"), join(app, "gateway"), { recursive: true });
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
+}
+
+/** Each gives the command that serves `worker.js` on a loopback port. */
+const RUNTIMES = {
+  Bun(port) {
+    const source = `import worker from "./gateway/worker.js"; Bun.serve({ ...worker, hostname: "127.0.0.1", port: ${port} });`;
+    writeFileSync(join(app, "serve-bun.js"), source);
+    return [tool("bun"), "--no-install", "serve-bun.js"];
+  },
+  Deno: (port) => [
+    ...[tool("deno"), "serve", "--cached-only", "--allow-env", "--allow-net=127.0.0.1"],
+    ...["--host=127.0.0.1", `--port=${port}`, "gateway/worker.js"],
+  ],
+  async workerd(port, env) {
+    const flags = ["--bundle", "--format=esm", "--conditions=workerd", "--loader:.wasm=copy", "--asset-names=[name]"];
+    await outputOf(tool("esbuild"), ["gateway/worker.js", ...flags, "--outdir=gateway-worker"], app);
+    const bindings = Object.keys(env).map((name) => `(name = "${name}", fromEnvironment = "${name}")`);
+    const config = `using Workerd = import "/workerd/workerd.capnp";
+const config :Workerd.Config = (
+  services = [
+    (name = "gateway", worker = (compatibilityDate = "2025-01-01", bindings = [${bindings}], modules = [
+      (name = "worker.js", esModule = embed "gateway-worker/worker.js"),
+      (name = "engine.wasm", wasm = embed "gateway-worker/engine.wasm"),
+    ])),
+    (name = "internet", network = (allow = ["127.0.0.1/32"])),
+  ],
+  sockets = [(name = "http", address = "127.0.0.1:${port}", http = (), service = "gateway")],
+);`;
+    writeFileSync(join(app, "gateway.capnp"), config);
+    return [tool("workerd"), "serve", "gateway.capnp"];
+  },
+};
+
+test.each(Object.keys(RUNTIMES))("%s serves a tool loop with signed reasoning, and logs its usage", async (runtime) => {
+  const { handler, requests } = toolLoopUpstream("gemini", { name: "read", input: { path: "note.txt" } });
+  const target = { UPSTREAM: await serve(handler), UPSTREAM_WIRE: "gemini", UPSTREAM_MODEL: "demo-1" };
+  const settings = { ...target, UPSTREAM_KEY: "secret", CLIENT_TOKEN: "token" };
+  const port = await freePort();
+  const [program, ...args] = await RUNTIMES[runtime](port, settings);
+  const env = { PATH: process.env.PATH, HOME: app, DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1", ...settings };
+  // A group of its own lets the test end the runtime too, where the command is only a wrapper around it.
+  const child = spawn(program, args, { cwd: app, env, detached: true });
+  onTestFinished(() => process.kill(-child.pid));
+  let log = "";
+  for (const output of [child.stdout, child.stderr]) output.on("data", (chunk) => (log += chunk));
+  const baseURL = `http://127.0.0.1:${port}`;
+  await vi.waitFor(async () => expect((await fetch(baseURL)).status, log).toBe(401), 30_000);
+
+  const sdk = new Anthropic({ apiKey: "token", baseURL, maxRetries: 0 });
+  const messages = [{ role: "user", content: "Read the note. ".repeat(500) }];
+  const request = {
+    model: "any",
+    max_tokens: 4096,
+    messages,
+    tools: [{ name: "read", input_schema: { type: "object" } }],
+  };
+  const { content } = await sdk.messages.stream(request).finalMessage();
+  messages.push({ role: "assistant", content });
+  messages.push({ role: "user", content: [{ type: "tool_result", tool_use_id: "call_1", content: "Ferns" }] });
+  expect((await sdk.messages.create(request)).content).toContainEqual({ type: "text", text: FINAL_TEXT });
+  expect(returnedIn("gemini", requests[1].body).signature).toBe(SIGNATURE);
+  expect(requests[1].headers["x-goog-api-key"]).toBe("secret");
+  await vi.waitFor(() => expect(log.match(/"outputTokens":34/g), log).toHaveLength(2), 5000);
+});
