@@ -7,6 +7,7 @@ import { type CapturedStream, CaptureReader, collectingSink } from "./capture-re
 export type { CaptureSink, Piece, StreamHead } from "./body-splitter.js";
 export { CaptureError } from "./capture-error.js";
 export { CaptureReader } from "./capture-reader.js";
+export { describeError } from "./describe-error.js";
 
 /** Every stream of a whole capture, in order. */
 export function readCapture(bytes: Uint8Array): CapturedStream[] {

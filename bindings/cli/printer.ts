@@ -1,5 +1,5 @@
-import { type CaptureSink, type Piece, pushPiece, type StreamHead } from "../captures/index.js";
-import { createDecoder, type DecodeOptions, type Decoder, type StreamError, type StreamItem } from "../index.js";
+import { type CaptureSink, describeError, type Piece, pushPiece, type StreamHead } from "../captures/index.js";
+import { createDecoder, type DecodeOptions, type Decoder, type StreamItem } from "../index.js";
 import { escapeControls } from "./escape.js";
 import { Transcript } from "./transcript.js";
 
@@ -19,18 +19,6 @@ const MAX_FOREIGN_LINES = 100_000;
 
 export function complaint(message: string): string {
   return `deltafold: ${escapeControls(message)}\n`;
-}
-
-function describeError(error: StreamError): string {
-  const summary = `${error.code}: ${error.message}`;
-  if (error.code !== "http" && error.code !== "provider") return summary;
-  const { kind, retryAfterMs, requestId } = error;
-  const details = [
-    kind !== "other" && kind,
-    retryAfterMs !== undefined && `retry after ${retryAfterMs / 1000} s`,
-    requestId && `request ${requestId}`,
-  ].filter(Boolean);
-  return details.length > 0 ? `${summary} (${details.join(", ")})` : summary;
 }
 
 /** Decodes each stream of a capture, and collects what to print. */
@@ -87,7 +75,8 @@ export class Printer implements CaptureSink {
       const completion = isLast ? decoder.completion() : undefined;
       if (format === "events") this.print("stdout", `${escapeControls(JSON.stringify(item))}\n`);
       if (format === "transcript") this.print("stdout", this.transcript.show(item));
-      if (item.type === "error") this.print("stderr", complaint(this.place + describeError(item.error)));
+      if (item.type === "error")
+        this.print("stderr", complaint(`${this.place}${item.error.code}: ${describeError(item.error)}`));
       if (!completion) continue;
       if (format === "json") this.print("stdout", `${escapeControls(JSON.stringify(completion, null, 2))}\n`);
       this.allCompleted &&= completion.status === "complete";

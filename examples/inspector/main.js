@@ -1,6 +1,13 @@
-// A stream's text only ever reaches the page through `textContent`.
-import { replay } from "deltafold/replay";
-import { compareEngines, inspect } from "./inspect.js";
+import { describeError, readCapture } from "deltafold/captures";
+import { readRequest } from "deltafold/request";
+import { element, fill, fillList, numeral, page, say } from "./dom.js";
+import { compareEngines } from "./engines.js";
+import { showEvents } from "./events.js";
+import { onInput } from "./input.js";
+import { inspect, sizeOf, summarize } from "./inspect.js";
+import { drawMessage } from "./message.js";
+import { findRequest } from "./request.js";
+import { showReplay, showTranslation } from "./target.js";
 
 const WIRES = [
   "openai-chat",
@@ -12,60 +19,105 @@ const WIRES = [
   "cohere",
   "bedrock",
 ];
-const PREVIEW_BYTES = 1_000_000;
+const STREAM_PANELS = ["overview", "cutControls", "messagePanel", "eventsPanel", "targetPanel"];
+const EXCERPT_LENGTH = 200;
 
-const page = Object.fromEntries([...document.querySelectorAll("[id]")].map((node) => [node.id, node]));
-const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 const chosenWire = () => page.wire.value || undefined;
 let bytes = new Uint8Array();
+/** The one whose details are shown. */
+let stream;
 
-function fill(list, rows) {
-  list.replaceChildren();
-  for (const [term, detail] of rows) list.append(element("dt", term), element("dd", detail));
+function showPanels(names) {
+  for (const name of ["streamList", ...STREAM_PANELS]) page[name].hidden = !names.includes(name);
 }
 
-function render() {
-  const view = inspect(bytes, page.position.valueAsNumber, chosenWire());
-  page.summary.textContent = bytes.length > 0 ? view.summary : "";
-  for (const name of ["message", "errors", "events"]) fill(page[name], view[name]);
-  const turns = bytes.length > 0 ? [{ role: "assistant", completion: view.completion }] : [];
-  const { messages, changes } = replay(turns, { wire: page.target.value });
-  page.replay.textContent = JSON.stringify(messages, null, 2);
-  fill(
-    page.changes,
-    changes.map((change) => [change.kind, change.message]),
+function drawStream(keepsPage) {
+  const [length, size] = [page.position.valueAsNumber, Number(page.position.max)];
+  const inspection = inspect(stream, { wire: chosenWire(), length, open: page.open.checked });
+  const { completion, view, items, engine } = inspection;
+  page.summary.textContent = [stream.label, ...summarize(completion, stream), `${engine} engine`]
+    .filter(Boolean)
+    .join(" · ");
+  page.received.textContent = `${numeral(length)} of ${numeral(size)} bytes`;
+  const errors = view.errors.map((error) => [error.code, describeError(error)]);
+  fillList(page.errors, stream.note ? [["capture", stream.note], ...errors] : errors);
+  fill(page.message, drawMessage(inspection));
+  showEvents(items, keepsPage);
+  showReplay(completion);
+}
+
+function select(chosen) {
+  stream = chosen;
+  page.position.max = sizeOf(stream);
+  page.position.value = page.position.max;
+  page.open.checked = false;
+  page.speed.textContent = "";
+  drawStream(false);
+}
+
+function drawStreamRow(row, index) {
+  const { completion, view } = inspect(row, { wire: chosenWire() });
+  const words = view.parts
+    .map((part) => (part.type === "text" ? part.text : (part.name ?? "")))
+    .join(" ")
+    .trim();
+  const radio = Object.assign(element("input"), { type: "radio", name: "stream", checked: index === 0 });
+  radio.addEventListener("change", () => select(row));
+  const title = [index + 1, row.label, ...summarize(completion, row)].filter(Boolean).join(" · ");
+  const excerpt = [row.note ?? completion.errors.at(-1)?.message, words].filter(Boolean).join(" · ");
+  const className = completion.status === "complete" ? "" : "problem";
+  return element(
+    "label",
+    "",
+    radio,
+    element("b", className, title),
+    element("span", "muted", excerpt.slice(0, EXCERPT_LENGTH)),
   );
 }
 
-function load(body) {
-  bytes = body;
-  page.position.max = bytes.length;
-  page.position.value = bytes.length;
-  page.speed.textContent = "";
-  render();
+function drawCapture() {
+  const streams = readCapture(bytes);
+  showPanels(streams.length > 1 ? ["streamList", ...STREAM_PANELS] : STREAM_PANELS);
+  fill(page.streams, streams.length > 1 ? streams.map(drawStreamRow) : []);
+  select(streams[0]);
 }
 
-/** The file's own bytes are decoded, since its text would not do for a binary wire. */
-async function loadFile(file) {
-  if (!file) return;
-  const body = new Uint8Array(await file.arrayBuffer());
-  page.body.value = new TextDecoder().decode(body.subarray(0, PREVIEW_BYTES));
-  load(body);
+function drawRequest(found) {
+  const wire = chosenWire() ?? found.wire;
+  const request = readRequest(found.text, { wire });
+  const counts = `${request.turns.length} turns, ${request.tools?.length ?? 0} tools`;
+  page.summary.textContent = ["request", wire, request.model, counts].filter(Boolean).join(" · ");
+  fillList(page.errors, []);
+  showPanels(["overview", "targetPanel"]);
+  showTranslation(request);
 }
 
-for (const select of [page.wire, page.target]) select.append(...WIRES.map((wire) => element("option", wire)));
-for (const control of [page.wire, page.target, page.position]) control.addEventListener("input", render);
-page.body.addEventListener("input", () => load(new TextEncoder().encode(page.body.value)));
-page.file.addEventListener("change", () => loadFile(page.file.files[0]));
-page.sample.addEventListener("click", async () => loadFile(await fetch("../sample.sse")));
+function draw() {
+  stream = undefined;
+  say(page.problem);
+  try {
+    const request = findRequest(bytes);
+    if (bytes.length === 0) showPanels([]);
+    else if (request) drawRequest(request);
+    else drawCapture();
+  } catch (error) {
+    showPanels([]);
+    say(page.problem, error.message);
+  }
+}
+
+for (const list of [page.wire, page.target]) list.append(...WIRES.map((wire) => new Option(wire)));
+onInput((loaded) => {
+  bytes = loaded;
+  draw();
+});
+page.wire.addEventListener("input", draw);
+for (const control of [page.position, page.open]) control.addEventListener("input", () => drawStream(true));
 page.race.addEventListener("click", async () => {
+  const measured = stream;
+  page.race.disabled = true;
   page.speed.textContent = "Measuring…";
-  page.speed.textContent = await compareEngines(bytes, chosenWire()).catch((error) => error.message);
+  const outcome = await compareEngines(measured, chosenWire()).catch((error) => error.message);
+  page.race.disabled = false;
+  if (stream === measured) page.speed.textContent = outcome;
 });
-document.addEventListener("dragover", (event) => event.preventDefault());
-document.addEventListener("drop", (event) => {
-  if (event.dataTransfer.files.length === 0) return;
-  event.preventDefault();
-  loadFile(event.dataTransfer.files[0]);
-});
-render();

@@ -37,11 +37,11 @@ export function serveFolder(folder, headers = {}) {
   });
 }
 
-export async function openPage() {
+export async function openPage(options = {}) {
   const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!executablePath) throw new Error("Put chromium on PATH, or set CHROMIUM to a browser");
   const browser = await chromium.launch({ executablePath, args: QUIET });
   onTestFinished(() => browser.close());
-  return browser.newPage({ viewport: { width: 1360, height: 900 } });
+  return browser.newPage({ viewport: { width: 1360, height: 900 }, ...options });
 }

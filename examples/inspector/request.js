@@ -1,0 +1,44 @@
+// Tells a request from a capture, and guesses its wire, which a gateway would know from the path.
+
+const list = (value) => (Array.isArray(value) ? value : []);
+const ANTHROPIC_MEMBERS = ["system", "anthropic_version", "stop_sequences", "output_config"];
+const CHAT_MEMBERS = ["max_completion_tokens", "stream_options", "response_format", "reasoning_effort", "stop", "seed"];
+
+function wireOfMessages(body) {
+  const [messages, tools] = [list(body.messages), list(body.tools)];
+  const blocks = messages.flatMap((message) => list(message?.content));
+  const isAnthropic =
+    ANTHROPIC_MEMBERS.some((name) => name in body) ||
+    tools.some((tool) => tool?.input_schema) ||
+    blocks.some(
+      (block) =>
+        block?.source ||
+        (/tool_(use|result)$|^(redacted_)?thinking$/.test(block?.type) && !Array.isArray(block.thinking)),
+    );
+  if (isAnthropic) return "anthropic";
+  const isChat =
+    CHAT_MEMBERS.some((name) => name in body) ||
+    tools.some((tool) => tool?.function) ||
+    blocks.some((block) => block?.image_url || block?.file) ||
+    messages.some((message) => !["user", "assistant"].includes(message?.role) || message.tool_calls);
+  // Plain turns fit both wires, but Anthropic requires `max_tokens`.
+  return !isChat && "max_tokens" in body && /^claude/.test(body.model) ? "anthropic" : "openai-chat";
+}
+
+/** `{ text, wire }`, or nothing unless the bytes are one JSON object with a conversation in it. */
+export function findRequest(bytes) {
+  let text;
+  let body;
+  try {
+    text = new TextDecoder().decode(bytes);
+    body = JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+  if (typeof body !== "object" || body === null || ["choices", "object", "error"].some((name) => name in body)) {
+    return undefined;
+  }
+  if ("contents" in body) return { text, wire: "gemini" };
+  if ("messages" in body) return { text, wire: wireOfMessages(body) };
+  return "input" in body ? { text, wire: "openai-responses" } : undefined;
+}
