@@ -8,15 +8,15 @@ const PREVIEW_BYTES = 20_000;
 /** A HAR file's requests hold keys and cookies, which must not appear on a shared screen. */
 const isHar = (text) => /\{\s*"log"\s*:\s*\{/.test(text.slice(0, PREVIEW_BYTES));
 
-/** Editing replaces the file with the box's text, so a box that does not hold all of the file is read-only. */
+/** Editing replaces the file with the box's text, so the box is read-only for a large or a binary file. */
 function showInBox(name, bytes) {
   const isLarge = bytes.length > EDITABLE_BYTES;
   const text = new TextDecoder().decode(isLarge ? bytes.subarray(0, PREVIEW_BYTES) : bytes);
-  const isBinary = text.includes("\0") || text.includes("\ufffd");
-  let note = isLarge || isBinary ? " All of it is read. The box is only a preview: clear it to type." : "";
-  if (isHar(text)) note = " Its text is hidden, since it may hold keys. Clear the box to type.";
+  const isPreview = isLarge || text.includes("\0") || text.includes("\ufffd");
+  let note = isPreview ? " All of it is read. The box is only a preview: clear it to type." : "";
+  if (isHar(text)) note = " Its text is hidden, since it may hold keys.";
   page.body.value = isHar(text) ? "" : text;
-  page.body.readOnly = note !== "";
+  page.body.readOnly = isPreview;
   say(page.loaded, name && `${name}, ${numeral(bytes.length)} bytes.${note}`);
 }
 
@@ -38,12 +38,17 @@ export function onInput(load) {
   const openFile = (file) => open(file.name, () => file.arrayBuffer());
   const openSample = (path) => open("A synthetic sample", async () => (await fetch(path)).arrayBuffer());
 
-  page.body.addEventListener("input", () => {
+  function readBox() {
     const bytes = new TextEncoder().encode(page.body.value);
-    latest++;
     if (isHar(page.body.value)) showInBox("A HAR file", bytes);
     else say(page.loaded);
     load(bytes);
+  }
+
+  page.body.addEventListener("input", () => {
+    const mine = ++latest;
+    // Chromium reports inserted text once for each of its lines.
+    setTimeout(() => mine === latest && readBox());
   });
   page.choose.addEventListener("click", () => page.file.click());
   page.file.addEventListener("change", () => {

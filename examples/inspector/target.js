@@ -10,12 +10,12 @@ let write = () => ({ text: "", changes: [] });
 function draw() {
   const target = { wire: page.target.value, model: page.model.value.trim() || undefined };
   try {
-    const { text, changes } = write(target);
+    const { text, changes, namesTurns } = write(target);
     page.replay.textContent = text;
     page.changes.className = "";
     const rows = changes.map(({ kind, what, turn, message }) => [
       `${kind} ${what}`,
-      turn === undefined ? message : `${message} (turn ${turn})`,
+      turn === undefined || !namesTurns ? message : `${message} (turn ${turn})`,
     ]);
     fillList(page.changes, rows);
   } catch (error) {
@@ -39,7 +39,7 @@ export function showTranslation(request) {
   write = ({ wire, model = request.model ?? UNNAMED_MODEL }) => {
     const { path, headers, body, changes } = writeRequest(request, { wire, model });
     const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
-    return { text: [`POST ${path}`, ...lines, "", briefJson(body, 2)].join("\n"), changes };
+    return { text: [`POST ${path}`, ...lines, "", briefJson(body, 2)].join("\n"), changes, namesTurns: true };
   };
   draw();
 }

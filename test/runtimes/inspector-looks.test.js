@@ -59,7 +59,6 @@ test.each(Object.keys(SCREENS).flatMap((screen) => ["light", "dark"].map((scheme
   async (screen, colorScheme) => {
     const { page, shows, paste } = await openInspector({ viewport: SCREENS[screen], colorScheme });
     for (const [scene, [capture, summary]] of Object.entries(SCENES)) {
-      await page.click("#clear");
       await paste(capture);
       await shows("summary", summary);
       await page.selectOption("#target", "anthropic");

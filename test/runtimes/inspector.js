@@ -4,6 +4,7 @@ import { openPage, serveFolder } from "./support.js";
 /** The inspector in a new browser. The test fails if the page throws. */
 export async function openInspector(options) {
   const [base, page] = await Promise.all([serveFolder("."), openPage(options)]);
+  page.setDefaultTimeout(10_000);
   const thrown = [];
   page.on("pageerror", (error) => thrown.push(error.message));
   onTestFinished(() => expect(thrown).toStrictEqual([]));
