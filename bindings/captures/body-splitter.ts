@@ -44,6 +44,13 @@ function formOf({ framing, facts, event, isVerbatim }: Entry, opensArray: boolea
   return isGeminiBody || (facts?.wire === "ollama" && !opensArray) ? "bytes" : "events";
 }
 
+/** Whether an entry that stands before a stream's first event is part of the stream, be it framing or a damaged frame. */
+function belongsBefore(framing: Entry["framing"], { kind, text, event }: Entry): boolean {
+  if (framing === "sse") return kind === "blank" || SSE_FIELD.test(text);
+  if (framing === "binary") return text.includes("\0");
+  return text === "[" || (kind === "object" && !event);
+}
+
 /** Splits the entries of a body, which may be several bodies or logs one after another, into streams. */
 export class BodySplitter {
   /** Whether any event was of a known wire. */
@@ -100,18 +107,17 @@ export class BodySplitter {
     this.sink.write({ bytes: only.bytes, event: { error: { ...only.event, message } } });
   }
 
-  private continuesStream({ kind, framing, text }: Entry): boolean {
+  private continuesStream({ kind, framing, text, event }: Entry): boolean {
     if (framing === "sse" || framing === "binary") return true;
     if (!this.form) return false;
-    return framing === "json" || (this.held.length === 0 && kind !== "line" && text !== "[");
+    // Bedrock's usage follows its last event. A damaged line there is more likely the next stream's first.
+    if (framing === "json") return event !== undefined || !this.tracker.isClosed;
+    return this.held.length === 0 && kind !== "line" && text !== "[";
   }
 
-  /** Of the held entries, the new stream keeps only those that are part of its framing. */
   private beginAt(entry: Entry): void {
     const opensArray = this.held.some(({ text }) => text === "[");
-    const isFraming = ({ kind, text }: Entry): boolean =>
-      entry.framing === "sse" ? kind === "blank" || SSE_FIELD.test(text) : text === "[" && entry.framing === "json";
-    this.held = this.held.filter(isFraming);
+    this.held = this.held.filter((held) => belongsBefore(entry.framing, held));
     // One array may log several streams, and Gemini's array form is cut unless it is closed.
     if (this.followsComma && this.form === "bytes" && !opensArray) this.sink.write({ bytes: encodeUtf8("]") });
     this.sink.begin(this.form ? { label: this.head.label } : this.head);

@@ -26,11 +26,15 @@ export class StreamTracker {
   /** How many events stated `id`, or -1 once it has changed. Some hosts give every chunk an id of its own. */
   private idCount = 0;
 
+  get isClosed(): boolean {
+    return this.ended === "close";
+  }
+
   add({ facts, framing, text }: SeenEvent): void {
     const { wire, role, ends, id } = facts;
     // An error that comes first is the whole answer, and a bare one follows whatever the server managed to stream.
     const closes = role === "whole" || (role === "error" && (!this.wire || framing === "json"));
-    if (this.ended !== "close") this.ended = closes ? "close" : (ends ?? this.ended);
+    if (!this.isClosed) this.ended = closes ? "close" : (ends ?? this.ended);
     this.wire ??= wire;
     this.framing ??= framing;
     this.isWhole ||= role === "whole";
@@ -45,7 +49,7 @@ export class StreamTracker {
 
   isOfNextStream({ facts, framing, text }: SeenEvent): boolean {
     const { wire, role, id } = facts;
-    const isClosed = this.ended === "close";
+    const { isClosed } = this;
     if (!this.framing) return false;
     if (role === "error") return isClosed;
     if (!wire) return false;

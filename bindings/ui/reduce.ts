@@ -5,24 +5,14 @@ import { nameOfUnknown } from "../model/unknown-name.js";
 import type { UnknownPayload } from "../model/unknown-payload.js";
 import { compact, isObject, type JsonValue } from "../util/json.js";
 import { withFragment, withName } from "./live-call.js";
+import { positionOf, unusedKey, withPart } from "./parts.js";
 import type { CallPart, View, ViewItem, ViewPart } from "./view.js";
 
 type Item<Type> = Extract<StreamItem, { type: Type }>;
 type Part<Type> = Extract<ViewPart, { type: Type }>;
 
-/** Replaces the part that has the same key. A new part goes last, and ends the text before it. */
 function put(view: View, part: ViewPart): View {
-  const parts = view.parts.slice();
-  const index = parts.findLastIndex(({ key }) => key === part.key);
-  const last = parts.at(-1);
-  if (index < 0 && last?.type === "text") parts[parts.length - 1] = { ...last, state: "done" };
-  parts[index < 0 ? parts.length : index] = part;
-  return { ...view, parts };
-}
-
-/** For the kinds whose items have no correlator. Such parts are never removed, so their count is a unique key. */
-function nextKey({ parts }: View, type: "text" | "unknown"): string {
-  return `${type}-${parts.reduce((count, part) => (part.type === type ? count + 1 : count), 0)}`;
+  return { ...view, parts: withPart(view.parts, part) };
 }
 
 function addText(view: View, { text, additionalParams, starts }: Item<"text">): View {
@@ -32,12 +22,12 @@ function addText(view: View, { text, additionalParams, starts }: Item<"text">): 
   if (last?.type === "text" && last.state === "streaming" && last.refusal === refusal && !starts) {
     return put(view, { ...last, text: last.text + text });
   }
-  return put(view, compact({ key: nextKey(view, "text"), state: "streaming", type: "text", text, refusal }));
+  return put(view, compact({ key: unusedKey(view.parts, "text"), state: "streaming", type: "text", text, refusal }));
 }
 
 function reasoningOf({ parts }: View, id: string): Part<"reasoning"> {
   const key = `reasoning-${id}`;
-  const found = parts.findLast((part): part is Part<"reasoning"> => part.key === key);
+  const found = parts[positionOf(parts, key)] as Part<"reasoning"> | undefined;
   return found ?? { key, state: "streaming", type: "reasoning", text: "" };
 }
 
@@ -52,7 +42,7 @@ function replaceReasoning(view: View, { id, reasoning }: Item<"reasoning">): Vie
 
 function callOf({ parts }: View, internalCallId: string): CallPart {
   const key = `call-${internalCallId}`;
-  const found = parts.findLast((part): part is CallPart => part.key === key);
+  const found = parts[positionOf(parts, key)] as CallPart | undefined;
   return found ?? { key, state: "streaming", type: "tool-call", argumentsText: "" };
 }
 
@@ -72,7 +62,7 @@ function addUnknown(view: View, payload: UnknownPayload | JsonValue): View {
   const value = (isWrapped ? payload.value : payload) as JsonValue;
   const name = nameOfUnknown(value);
   if (name === undefined) return view;
-  return put(view, { key: nextKey(view, "unknown"), state: "done", type: "unknown", name, value });
+  return put(view, { key: unusedKey(view.parts, "unknown"), state: "done", type: "unknown", name, value });
 }
 
 function endShort(view: View, status: View["status"]): View {

@@ -148,6 +148,14 @@ test("a damaged line of a log is reported, and the lines after it are read", () 
   ]);
 });
 
+test("a damaged first line is reported with its own stream", () => {
+  const damaged = Buffer.from(syntheticBody("ollama")).toString().replace('"model":', '"model"');
+  expect(completionsOf(damaged, damaged).map(({ errors }) => errors.map(({ code }) => code))).toStrictEqual([
+    ["malformed-frame"],
+    ["malformed-frame"],
+  ]);
+});
+
 test("Gemini's array form keeps big integers exact", () => {
   const call = '{"functionCall":{"name":"f","args":{"n":12345678901234567890}}}';
   const body = `[{"candidates":[{"content":{"parts":[${call}]}}]}\n,\r\n{"candidates":[{"finishReason":"STOP"}]}\n]`;

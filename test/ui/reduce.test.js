@@ -21,9 +21,9 @@ test("text grows in one part until another part begins", () => {
   expect(viewOf(...items, text("No", { refusal: true })).parts).toStrictEqual([
     { key: "text-0", state: "done", type: "text", text: "AB" },
     { key: "reasoning-r", state: "streaming", type: "reasoning", text: "Hm" },
-    { key: "text-1", state: "done", type: "text", text: "C" },
-    { key: "text-2", state: "done", type: "text", text: "D" },
-    { key: "text-3", state: "streaming", type: "text", text: "No", refusal: true },
+    { key: "text-2", state: "done", type: "text", text: "C" },
+    { key: "text-3", state: "done", type: "text", text: "D" },
+    { key: "text-4", state: "streaming", type: "text", text: "No", refusal: true },
   ]);
 });
 
@@ -38,6 +38,14 @@ test("whole reasoning replaces its deltas in place, and a late signature changes
 
 test("retracted reasoning leaves the view", () => {
   expect(viewOf(thinks("r", "Hm"), thought("r"))).toStrictEqual(emptyView);
+});
+
+test("keys stay unique after a part has left", () => {
+  const { parts } = viewOf(thinks("r", "Hm"), text("A"), thought("r"), { ...text("B"), starts: true });
+  expect(parts.map((part) => [part.key, part.text])).toStrictEqual([
+    ["text-1", "A"],
+    ["text-2", "B"],
+  ]);
 });
 
 test("a call shows its latest name and its live arguments", () => {
