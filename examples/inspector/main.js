@@ -9,16 +9,8 @@ import { drawMessage } from "./message.js";
 import { findRequest } from "./request.js";
 import { showReplay, showTranslation } from "./target.js";
 
-const WIRES = [
-  "openai-chat",
-  "openai-responses",
-  "anthropic",
-  "gemini",
-  "gemini-interactions",
-  "ollama",
-  "cohere",
-  "bedrock",
-];
+const CLIENT_WIRES = ["openai-chat", "openai-responses", "anthropic", "gemini"];
+const WIRES = [...CLIENT_WIRES, "gemini-interactions", "ollama", "cohere", "bedrock"];
 const STREAM_PANELS = ["overview", "cutControls", "messagePanel", "eventsPanel", "targetPanel"];
 const EXCERPT_LENGTH = 200;
 
@@ -84,8 +76,10 @@ function drawCapture() {
 
 function drawRequest(found) {
   const wire = chosenWire() ?? found.wire;
+  if (!CLIENT_WIRES.includes(wire))
+    throw new Error(`A request of ${wire} cannot be read, only one of ${CLIENT_WIRES.join(", ")}`);
   const request = readRequest(found.text, { wire });
-  const counts = `${request.turns.length} turns, ${request.tools?.length ?? 0} tools`;
+  const counts = `turns: ${request.turns.length}, tools: ${request.tools?.length ?? 0}`;
   page.summary.textContent = ["request", wire, request.model, counts].filter(Boolean).join(" · ");
   fillList(page.errors, []);
   showPanels(["overview", "targetPanel"]);

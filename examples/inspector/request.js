@@ -1,14 +1,19 @@
 // Tells a request from a capture, and guesses its wire, which a gateway would know from the path.
 
 const list = (value) => (Array.isArray(value) ? value : []);
+const hasAny = (body, names) => names.some((name) => name in body);
+const OLLAMA_MEMBERS = ["options", "think", "keep_alive"];
+const INTERACTIONS_MEMBERS = ["generation_config", "system_instruction", "previous_interaction_id"];
 const ANTHROPIC_MEMBERS = ["system", "anthropic_version", "stop_sequences", "output_config"];
 const CHAT_MEMBERS = ["max_completion_tokens", "stream_options", "response_format", "reasoning_effort", "stop", "seed"];
 
 function wireOfMessages(body) {
   const [messages, tools] = [list(body.messages), list(body.tools)];
   const blocks = messages.flatMap((message) => list(message?.content));
+  if (body.inferenceConfig || body.toolConfig || blocks.some((block) => block?.text && !block.type)) return "bedrock";
+  if (hasAny(body, OLLAMA_MEMBERS)) return "ollama";
   const isAnthropic =
-    ANTHROPIC_MEMBERS.some((name) => name in body) ||
+    hasAny(body, ANTHROPIC_MEMBERS) ||
     tools.some((tool) => tool?.input_schema) ||
     blocks.some(
       (block) =>
@@ -17,7 +22,7 @@ function wireOfMessages(body) {
     );
   if (isAnthropic) return "anthropic";
   const isChat =
-    CHAT_MEMBERS.some((name) => name in body) ||
+    hasAny(body, CHAT_MEMBERS) ||
     tools.some((tool) => tool?.function) ||
     blocks.some((block) => block?.image_url || block?.file) ||
     messages.some((message) => !["user", "assistant"].includes(message?.role) || message.tool_calls);
@@ -35,10 +40,11 @@ export function findRequest(bytes) {
   } catch {
     return undefined;
   }
-  if (typeof body !== "object" || body === null || ["choices", "object", "error"].some((name) => name in body)) {
+  if (typeof body !== "object" || body === null || hasAny(body, ["choices", "object", "error"])) {
     return undefined;
   }
   if ("contents" in body) return { text, wire: "gemini" };
   if ("messages" in body) return { text, wire: wireOfMessages(body) };
-  return "input" in body ? { text, wire: "openai-responses" } : undefined;
+  if (!("input" in body)) return undefined;
+  return { text, wire: hasAny(body, INTERACTIONS_MEMBERS) ? "gemini-interactions" : "openai-responses" };
 }

@@ -110,6 +110,8 @@ test("a request is translated with its changes, or refused with the cause", asyn
     await shows("summary", `request · ${wire}`);
   }
   await shows("changes", /^refused.*previous_response_id/);
+  await paste(JSON.stringify({ messages: [{ role: "user", content: [{ text: "Hi" }] }] }));
+  await shows("problem", "A request of bedrock cannot be read");
 });
 
 test("a file can be chosen twice, and typing cannot truncate a large one", async () => {
