@@ -1,7 +1,7 @@
 import type { JsonObject } from "../util/json.js";
 import { encodeUtf8 } from "../util/utf8.js";
 import type { Entry } from "./entries.js";
-import { bareErrorMessage, DONE } from "./event-facts.js";
+import { DONE } from "./event-facts.js";
 import { hasFailed, type ResponseHead } from "./http-head.js";
 import { restoreEvent } from "./logged-event.js";
 import { StreamTracker } from "./stream-tracker.js";
@@ -36,12 +36,12 @@ const MAY_BE_EVENT = /[{}"]/;
 /** How the decoder takes a stream: as it is, event by event, or as one response with nothing after it. */
 type Form = "bytes" | "events" | "whole";
 
-function formOf({ framing, facts, event, isVerbatim }: Entry, opensArray: boolean): Form {
+function formOf({ framing, facts, event, isVerbatim }: Entry, opensArray: boolean, inArray: boolean): Form {
   if (framing !== "json") return "bytes";
   if (!isVerbatim) return "events";
   if (facts?.role === "whole") return "whole";
   const isGeminiBody = opensArray && facts?.wire === "gemini" && !event?.sdkHttpResponse;
-  return isGeminiBody || (facts?.wire === "ollama" && !opensArray) ? "bytes" : "events";
+  return isGeminiBody || (facts?.wire === "ollama" && !inArray) ? "bytes" : "events";
 }
 
 /** Whether an entry that stands before a stream's first event is part of the stream, be it framing or a damaged frame. */
@@ -82,7 +82,7 @@ export class BodySplitter {
       if (this.form || entry.kind !== "blank") this.flush(entry);
     } else if (facts && framing) {
       const seen = { facts, framing, text };
-      if (!this.form || this.tracker.isOfNextStream(seen)) this.beginAt(entry);
+      if (!this.form || this.opensArray || this.tracker.isOfNextStream(seen)) this.beginAt(entry);
       this.tracker.add(seen);
       this.recognized ||= facts.wire !== undefined;
       this.flush(entry);
@@ -96,15 +96,11 @@ export class BodySplitter {
   }
 
   end(): void {
-    const [only, ...others] = this.held.filter((entry) => entry.kind !== "blank");
-    const isAlone = only?.event && others.length === 0 && !this.form;
-    const message = isAlone && bareErrorMessage(only.event as JsonObject);
-    if (!message) {
-      this.flush();
-      return;
-    }
-    this.sink.begin(this.head);
-    this.sink.write({ bytes: only.bytes, event: { error: { ...only.event, message } } });
+    this.flush();
+  }
+
+  private get opensArray(): boolean {
+    return this.held.some(({ text }) => text === "[");
   }
 
   private continuesStream({ kind, framing, text, event }: Entry): boolean {
@@ -116,12 +112,12 @@ export class BodySplitter {
   }
 
   private beginAt(entry: Entry): void {
-    const opensArray = this.held.some(({ text }) => text === "[");
+    const { opensArray } = this;
     this.held = this.held.filter((held) => belongsBefore(entry.framing, held));
     // One array may log several streams, and Gemini's array form is cut unless it is closed.
     if (this.followsComma && this.form === "bytes" && !opensArray) this.sink.write({ bytes: encodeUtf8("]") });
     this.sink.begin(this.form ? { label: this.head.label } : this.head);
-    this.form = formOf(entry, opensArray);
+    this.form = formOf(entry, opensArray, opensArray || this.followsComma);
     this.tracker = new StreamTracker();
   }
 

@@ -98,12 +98,3 @@ export function factsOf(event: JsonObject): EventFacts | undefined {
   const isError = Boolean(event.error) || event.type === "error" || event.object === "error";
   return isError ? { role: "error", ends: "finish" } : undefined;
 }
-
-/** The message of an error body that only its status would mark as one: `{"message":…}` or `{"detail":…}`. */
-export function bareErrorMessage({ message, Message, detail }: JsonObject): string | undefined {
-  // FastAPI lists its validation errors as `{"detail":[{"msg":…}]}`.
-  const details = list(detail).map((entry) => string(object(entry).msg));
-  return (
-    string(message ?? Message) || string(detail) || string(object(detail).message) || details.join("; ") || undefined
-  );
-}

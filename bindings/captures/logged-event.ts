@@ -1,11 +1,12 @@
-// Writing an SDK's event to a log changes some of them. This restores what the SDK gave.
-import { list, object } from "../codec/fields.js";
+// Saving an event changes some of them. This restores a form that the decoder reads.
+import { list, object, string } from "../codec/fields.js";
 import { fromBase64 } from "../util/base64.js";
 import { isObject, type JsonObject, type JsonValue, parseJson } from "../util/json.js";
 import { decodeUtf8 } from "../util/utf8.js";
 
 /** Members whose keys the user or the model chose. */
 const USER_DATA = ["args", "response"];
+const BARE_ERROR_MEMBERS = ["message", "Message", "detail", "id", "code", "request_id"];
 /** No SDK's schema is this deep. */
 const SCHEMA_DEPTH = 12;
 
@@ -29,7 +30,18 @@ function bytesOf(value: JsonValue | undefined): Uint8Array | undefined {
   return Uint8Array.from((value.type === "Buffer" ? list(value.data) : Object.values(value)) as number[]);
 }
 
-/** The model's own event, inside a wrapper or in Python's spelling. Any other event is returned as it is. */
+/**
+ * The message of an error body that was saved without its status, such as `{"message":"Forbidden"}`, or FastAPI's
+ * `{"detail":[{"msg":"Field required"}]}`. A logger's line has a `message` too, but also a level or a time.
+ */
+function bareErrorMessage(event: JsonObject): string {
+  if (!Object.keys(event).every((key) => BARE_ERROR_MEMBERS.includes(key))) return "";
+  const { message, Message, detail } = event;
+  const details = list(detail).map((entry) => string(object(entry).msg));
+  return string(message ?? Message) || string(detail) || string(object(detail).message) || details.join("; ");
+}
+
+/** The event in its usual form, if it was in a wrapper, in Python's spelling or a bare error. Any other event is returned as it is. */
 export function unwrapEvent(event: JsonObject): JsonObject {
   // Bedrock's InvokeModelWithResponseStream.
   const inner = bytesOf(object(event.chunk).bytes);
@@ -38,6 +50,8 @@ export function unwrapEvent(event: JsonObject): JsonObject {
   const isWrapped = Object.keys(event).every((key) => ["data", "event", "id", "retry"].includes(key));
   const data = isWrapped && typeof event.data === "string" ? parseJson(event.data) : event.data;
   if (isWrapped && isObject(data)) return data;
+  const message = bareErrorMessage(event);
+  if (message) return { error: { ...event, message } };
   const isPythonGemini = "candidates" in event && ("usage_metadata" in event || "model_version" in event);
   return isPythonGemini ? object(camelCased(event, 0)) : event;
 }

@@ -74,6 +74,7 @@ export class Printer implements CaptureSink {
       const isLast = item.type === "final" || (item.type === "error" && item.error.fatal);
       const completion = isLast ? decoder.completion() : undefined;
       if (format === "events") this.print("stdout", `${escapeControls(JSON.stringify(item))}\n`);
+      if (format === "transcript" && completion) this.print("stdout", this.transcript.citations(completion));
       if (format === "transcript") this.print("stdout", this.transcript.show(item));
       if (item.type === "error")
         this.print("stderr", complaint(`${this.place}${item.error.code}: ${describeError(item.error)}`));

@@ -1,4 +1,11 @@
-import type { JsonValue, Reasoning, StreamFinal, StreamItem } from "../index.js";
+import {
+  type Completion,
+  citationsOf,
+  type JsonValue,
+  type Reasoning,
+  type StreamFinal,
+  type StreamItem,
+} from "../index.js";
 import { readableText } from "../model/content.js";
 import { nameOfUnknown } from "../model/unknown-name.js";
 import { isObject } from "../util/json.js";
@@ -21,13 +28,17 @@ function describeFinal({ finishReason, nativeFinishReason, model, usage }: Strea
 const BOOKKEEPING = /^(type|status|id|.*_id|.*Id|.*[sS]ignature|encrypted_content)$/;
 const EXCERPT_LENGTH = 160;
 
+function excerptOf(value: JsonValue | undefined): string {
+  const json = JSON.stringify(value, (key, member) => (BOOKKEEPING.test(key) ? undefined : member));
+  return json.length > EXCERPT_LENGTH ? `${json.slice(0, EXCERPT_LENGTH).toWellFormed()}…` : json;
+}
+
 /** The item's name and the start of its JSON. Nothing for a progress event. */
 function describeUnknown(value: JsonValue): string | undefined {
   const name = nameOfUnknown(value);
   if (name === undefined) return undefined;
   const content = isObject(value) && isObject(value[name]) && !value.type ? value[name] : value;
-  const json = JSON.stringify(content, (key, member) => (BOOKKEEPING.test(key) ? undefined : member));
-  return `${name} ${json.length > EXCERPT_LENGTH ? `${json.slice(0, EXCERPT_LENGTH).toWellFormed()}…` : json}`;
+  return `${name} ${excerptOf(content)}`;
 }
 
 /** Turns items into text for a person to read as they arrive. */
@@ -41,6 +52,15 @@ export class Transcript {
 
   heading(name: string, label: string | undefined): string {
     return `${this.paint(escapeControls(label ? `${name}: ${label}` : name), BOLD)}\n`;
+  }
+
+  /** One line for each source. Items do not carry citations, so they come from the finished message. */
+  citations({ choice }: Completion): string {
+    const citations = choice.flatMap((part) => (part.type === "text" ? citationsOf(part) : []));
+    const sources = citations.map(
+      ({ title, url, quote, raw }) => [title, url].filter(Boolean).join(" ") || excerptOf(quote ?? raw),
+    );
+    return [...new Set(sources)].map((source) => this.line("citation", source)).join("");
   }
 
   show(item: StreamItem): string {

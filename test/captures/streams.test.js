@@ -111,6 +111,25 @@ test.each([
   ]);
 });
 
+test.each([
+  { choices: [{ index: 0, message: { role: "assistant", content: "Hi" }, finish_reason: "stop" }] },
+  {
+    object: "response",
+    status: "completed",
+    output: [{ type: "message", content: [{ type: "output_text", text: "Hi" }] }],
+  },
+  { type: "message", role: "assistant", content: [{ type: "text", text: "Hi" }], stop_reason: "end_turn" },
+  { candidates: [{ content: { parts: [{ text: "Hi" }] }, finishReason: "STOP" }] },
+  { message: { role: "assistant", content: "Hi" }, done: true },
+  { id: "a", message: { role: "assistant", content: [{ type: "text", text: "Hi" }] }, finish_reason: "COMPLETE" },
+  { output: { message: { role: "assistant", content: [{ text: "Hi" }] } }, stopReason: "end_turn" },
+])("whole response %# is read indented, in a log, in an array and after its head", (whole) => {
+  const [a, b, c, d] = ["a", "b", "c", "d"].map((responseId) => ({ ...whole, responseId }));
+  const indented = JSON.stringify(a, null, 2);
+  const capture = [indented, jsonl([b]), JSON.stringify([c, d]), curled("2 200", OK, indented)];
+  expect(completionsOf(...capture).map(outline)).toStrictEqual(Array(5).fill(["complete", "Hi"]));
+});
+
 test("a model that quotes a status line starts no new response", () => {
   const body = chatBody(says("HTTP/1.1 500 Oops\r\n\r\n"), finish());
   expect(completionsOf(body)).toStrictEqual([direct(body)]);
@@ -129,7 +148,7 @@ test.each([
 
 test("an error body before or after a stream is a stream of its own", () => {
   const [error, body] = ['{"error":{"message":"No"}}\n', chatBody(says("Hi"), finish(), "[DONE]")];
-  expect(completionsOf(error, body, error).map(outline)).toStrictEqual([
+  expect(completionsOf(error, body, '{"message":"Forbidden"}').map(outline)).toStrictEqual([
     ["failed", "provider"],
     ["complete", "Hi"],
     ["failed", "provider"],

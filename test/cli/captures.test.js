@@ -46,6 +46,14 @@ test("a hosted call is shown by name", async () => {
   );
 });
 
+test("each cited source is shown once, before the finish", async () => {
+  const cites = { type: "citations_delta", citation: { url: "https://example.com/", title: "Otters" } };
+  const cited = block(0, { type: "text" }, { type: "text_delta", text: "Yes." }, cites, cites);
+  expect((await deltafold([], anthropicBody(messageStart(), cited, messageEnd()))).stdout).toMatch(
+    /^text: Yes\.\ncitation: Otters https:\/\/example\.com\/\nfinish: /,
+  );
+});
+
 test("input that is no stream is refused without waiting for its end", async () => {
   const child = spawn(process.execPath, ["dist/cli.js"]);
   child.stdin.on("error", () => {}).write("y\n".repeat(200_000));
