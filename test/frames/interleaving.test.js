@@ -85,3 +85,16 @@ test("adjacent cited blocks gain no space", async () => {
   const body = anthropicBody(messageStart(), textBlock(0, "("), cited, textBlock(2, ")."), messageEnd());
   expect((await spoken(stream(body))).at(-1)).toBe("(Oslo).");
 });
+
+test("a second Responses message is parted from the first", async () => {
+  const message = (output_index, delta) => [
+    wire.response("output_item.added", { output_index, item: { type: "message", id: `msg_${output_index}` } }),
+    wire.response("output_text.delta", { output_index, content_index: 0, delta }),
+  ];
+  const body = wire.responsesBody(
+    message(0, "Let me check."),
+    message(1, "It is"),
+    wire.response("completed", { response: {} }),
+  );
+  expect((await spoken(stream(body))).at(-1)).toBe("Let me check. It is");
+});
