@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
-const WASM = "deltafold:wasm";
+const MODULES = { "deltafold:wasm": "build/engine.wasm", "deltafold:request-wasm": "build/request.wasm" };
 
 export default defineConfig({
   plugins: [
     {
       name: "wasm",
-      resolveId: (id) => (id === WASM ? `\0${WASM}` : undefined),
+      resolveId: (id) => (Object.hasOwn(MODULES, id) ? `\0${id}` : undefined),
       load: (id) =>
-        id === `\0${WASM}` ? `export default "${readFileSync("build/engine.wasm", "base64")}"` : undefined,
+        id.startsWith("\0deltafold:") ? `export default "${readFileSync(MODULES[id.slice(1)], "base64")}"` : undefined,
     },
   ],
   test: { include: ["test/**/*.test.js"], exclude: ["test/agents/**", "test/runtimes/**"], testTimeout: 120_000 },

@@ -41,7 +41,7 @@ function specialBytes(block: v128): i32 {
 }
 
 /** The length of the well-formed multi-byte UTF-8 sequence at `at`, or 0. */
-function sequenceLength(at: usize): u32 {
+export function sequenceLength(at: usize): u32 {
   const word = load<u32>(at);
   const lead = word & 0xff;
   const second = (word >> 8) & 0xff;
@@ -56,7 +56,7 @@ function sequenceLength(at: usize): u32 {
 }
 
 /** The value of four hex digits, or -1. */
-function hexUnit(at: usize): i32 {
+export function hexUnit(at: usize): i32 {
   let unit: u32 = 0;
   for (let index: usize = 0; index < 4; index++) {
     const byte = <u32>load<u8>(at + index);

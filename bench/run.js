@@ -7,7 +7,7 @@ import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { chart } from "./lib/chart.js";
 
-const PORTABLE = ["speed", "short", "matrix", "peers", "accumulate", "transcode", "partial"];
+const PORTABLE = ["speed", "short", "matrix", "peers", "accumulate", "transcode", "requests", "partial"];
 const NODE_ONLY = ["memory", "linear", "load", "startup"];
 const HELP = `Usage: npm run bench -- [folder of recordings] [options]
 

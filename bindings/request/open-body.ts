@@ -1,9 +1,12 @@
 import { RequestError } from "../model/request-error.js";
+import { messageOf } from "../model/stream-error.js";
 import type { JsonValue } from "../util/json.js";
-import type { Ranges } from "../util/text.js";
+import { plainJson, type Ranges } from "../util/text.js";
 import { encodeUtf8 } from "../util/utf8.js";
-import { DEFAULT_LIMITS, parseBody } from "./parse.js";
+import { DEFAULT_LIMITS, parseBody, textOf } from "./parse.js";
 import type { ClientRequestOptions } from "./translation.js";
+import { BodyRanges } from "./wasm/ranges.js";
+import { scanner } from "./wasm/scanner.js";
 
 /** A body that one of the engines has parsed. */
 export interface OpenBody {
@@ -11,7 +14,7 @@ export interface OpenBody {
   /** With `ranges`, this is the skeleton, in which placeholders stand for long values. */
   readonly value: JsonValue;
   readonly ranges: Ranges | undefined;
-  /** The JSON of a value that is made from parts of `value`. */
+  /** The JSON of a value that is made from parts of `value`. Call it with `ranges` in force. */
   serialize(value: object): Uint8Array<ArrayBuffer>;
   /** The body as it came, in bytes of its own. */
   copy(): Uint8Array<ArrayBuffer>;
@@ -27,19 +30,43 @@ function limitOf(name: keyof typeof DEFAULT_LIMITS, { limits }: ClientRequestOpt
   return limit;
 }
 
+function stringified(value: unknown): Uint8Array<ArrayBuffer> {
+  return encodeUtf8(JSON.stringify(value)) as Uint8Array<ArrayBuffer>;
+}
+
 function openPlain(bytes: Uint8Array, depth: number): OpenBody {
-  const value = parseBody(bytes, depth);
-  const serialize = (written: unknown): Uint8Array<ArrayBuffer> =>
-    encodeUtf8(JSON.stringify(written)) as Uint8Array<ArrayBuffer>;
-  // A provider need not take a byte-order mark.
-  const copy = (): Uint8Array<ArrayBuffer> => new Uint8Array(bytes[0] === 0xef ? bytes.subarray(3) : bytes);
-  return { engine: "ts", value, ranges: undefined, serialize, copy };
+  // What goes on is what was read: it has no byte-order mark, and no broken UTF-8.
+  const copy = (): Uint8Array<ArrayBuffer> => encodeUtf8(textOf(bytes)) as Uint8Array<ArrayBuffer>;
+  return { engine: "ts", value: parseBody(bytes, depth), ranges: undefined, serialize: stringified, copy };
+}
+
+/** Gives nothing for a body that the scan does not take. The TS engine then reads it, or says what is wrong with it. */
+function openScanned(bytes: Uint8Array, depth: number, isDemanded: boolean): OpenBody | undefined {
+  const opened = scanner();
+  if ("cause" in opened) {
+    if (isDemanded && opened.isFinal)
+      throw new Error(`The Wasm engine cannot start here: ${messageOf(opened.cause)}`, { cause: opened.cause });
+    return undefined;
+  }
+  const ranges = new BodyRanges(bytes);
+  const skeleton = opened.scan(ranges, depth);
+  if (skeleton === undefined) return undefined;
+  const serialize = (value: object): Uint8Array<ArrayBuffer> => {
+    const splicer = scanner();
+    const spliced = "cause" in splicer ? undefined : splicer.splice(ranges, JSON.stringify(value));
+    return spliced ?? stringified(plainJson(value as JsonValue));
+  };
+  return { engine: "wasm", value: JSON.parse(skeleton), ranges, serialize, copy: () => new Uint8Array(bytes) };
 }
 
 export function openBody(bytes: Uint8Array, options: ClientRequestOptions): OpenBody {
   if (!ArrayBuffer.isView(bytes)) throw new TypeError("The body must be a Uint8Array");
+  const { engine } = options;
+  if (engine !== undefined && engine !== "wasm" && engine !== "ts") {
+    throw new TypeError(`engine must be "wasm" or "ts", got ${JSON.stringify(engine)}`);
+  }
   const size = limitOf("requestBytes", options);
-  const depth = Math.min(limitOf("depth", options), GREATEST_DEPTH);
+  const depth = Math.min(Math.floor(limitOf("depth", options)), GREATEST_DEPTH);
   if (bytes.length > size) throw new RequestError(`The body has ${bytes.length} bytes, and the limit is ${size}`, 413);
-  return openPlain(bytes, depth);
+  return (engine !== "ts" && openScanned(bytes, depth, engine === "wasm")) || openPlain(bytes, depth);
 }

@@ -11,10 +11,14 @@ export function tooDeep(depth: number): RequestError {
   return new RequestError(`The body is nested more than ${depth} deep`);
 }
 
+export function textOf(body: Uint8Array | string): string {
+  const text = typeof body === "string" ? body : decodeUtf8(body);
+  return text.charCodeAt(0) === BYTE_ORDER_MARK ? text.slice(1) : text;
+}
+
 /** The reference for the Wasm scan: whatever that does not take comes here. */
 export function parseBody(body: Uint8Array | string, depth: number): JsonValue {
-  const given = typeof body === "string" ? body : decodeUtf8(body);
-  const text = given.charCodeAt(0) === BYTE_ORDER_MARK ? given.slice(1) : given;
+  const text = textOf(body);
   if (exceedsDepth(text, depth)) throw tooDeep(depth);
   try {
     return JSON.parse(text);

@@ -1,6 +1,6 @@
 // Most of a request is long strings that only move. The Wasm request path leaves them in the body's bytes, and puts a
 // short placeholder in the place of each. This file has all that readers and writers may do with such a string.
-import { isObject, type JsonObject, type JsonValue, parseJson, setMember } from "./json.js";
+import { isObject, type JsonObject, type JsonValue, setMember } from "./json.js";
 
 declare const opaque: unique symbol;
 
@@ -42,8 +42,10 @@ export interface Ranges {
   tail(text: string, length: number): string;
   /** Takes JSON text whose strings hold placeholders, and gives it as text that can go inside a string. */
   nest(json: string): string;
-  /** A placeholder for the object that the text spells, if the scan found it to be one. */
-  asObject(text: string): string | undefined;
+  /** Whether the scan found the text to spell an object that parsing would leave exactly as it is. */
+  spellsObject(text: string): boolean;
+  /** A placeholder for that object. */
+  asObject(text: string): string;
   /** Whether it stands for a schema that the scan found fit for every wire. */
   isSchema(text: string): boolean;
 }
@@ -106,15 +108,14 @@ export function jsonText(value: JsonValue | Range): Text {
   return current ? current.nest(json) : json;
 }
 
-/** `JSON.parse`, or `undefined` if the text is not JSON. A range is always an object. */
-export function parseText(text: Text): JsonValue | Range | undefined {
-  const range = current?.asObject(carry(text));
-  return range ?? parseJson(plain(text));
+/** Whether the text is known to spell an object, with no number in it that parsing would round. */
+export function spellsObject(text: Text): boolean {
+  return current?.spellsObject(carry(text)) === true;
 }
 
-/** Whether `parseText` can vouch for the text without parsing it: an object with no number that would be rounded. */
-export function isObjectRange(text: Text): boolean {
-  return current?.asObject(carry(text)) !== undefined;
+/** The object, for a text that `spellsObject` vouches for. */
+export function objectIn(text: Text): JsonValue | Range {
+  return current ? current.asObject(carry(text)) : JSON.parse(carry(text));
 }
 
 export function isSchemaRange(value: unknown): value is Range {

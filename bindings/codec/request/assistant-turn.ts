@@ -1,7 +1,7 @@
 import type { Completion } from "../../model/completion.js";
 import type { CacheMark, CompletionTurn } from "../../model/turn.js";
 import type { JsonObject, JsonValue } from "../../util/json.js";
-import { carry, isObjectRange, type Lazy, plain } from "../../util/text.js";
+import { carry, type Lazy, plain, spellsObject } from "../../util/text.js";
 import { object, string } from "../fields.js";
 import type { TurnContext } from "./context.js";
 import type { InputPart } from "./input-parts.js";
@@ -149,7 +149,7 @@ export class AssistantTurn {
       this.reportWrapped(call);
       return { [WRAPPED_TEXT]: carry(value) };
     }
-    if (!isObjectRange(argumentsJson)) {
+    if (!spellsObject(argumentsJson)) {
       for (const digits of roundedIntegers(carry(argumentsJson))) {
         this.context.report("rewritten", "call", `The number ${digits} in the call ${call.id} is rounded`);
       }

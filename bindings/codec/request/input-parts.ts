@@ -2,9 +2,10 @@
 import type { CacheMark, Native, Part } from "../../model/turn.js";
 import type { Wire } from "../../model/wire.js";
 import { fromBase64, standardBase64 } from "../../util/base64.js";
-import type { JsonObject } from "../../util/json.js";
+import type { JsonObject, JsonValue } from "../../util/json.js";
 import { carry, isBlank, join, type Lazy, plain, type Text } from "../../util/text.js";
 import { decodeUtf8 } from "../../util/utf8.js";
+import { list, object, string } from "../fields.js";
 import type { TurnContext } from "./context.js";
 import { formOf, type InputMedia, inputMedia } from "./media.js";
 import { sortKeys } from "./sort-keys.js";
@@ -133,4 +134,10 @@ export function asUserText(parts: InputPart[], context: TurnContext): InputPart[
 
 export function systemTagged(text: Text): string {
   return `<system>\n${carry(text)}\n</system>`;
+}
+
+/** The content of a client's system message, as a user's: its text blocks, tagged. Chat and Anthropic spell it alike. */
+export function taggedContent(content: JsonValue | undefined): JsonObject[] {
+  const blocks = typeof content === "string" ? [{ type: "text", text: content }] : list(content).map(object);
+  return blocks.flatMap((block) => (string(block.text) ? { ...block, text: systemTagged(string(block.text)) } : []));
 }

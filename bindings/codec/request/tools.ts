@@ -2,7 +2,7 @@
 import type { ModelRequest, Tool, ToolChoice } from "../../model/request.js";
 import type { CacheMark } from "../../model/turn.js";
 import type { JsonObject } from "../../util/json.js";
-import { carry, isSchemaRange, type Lazy, plainJson, type Range, type Text } from "../../util/text.js";
+import { carry, isSchemaRange, join, type Lazy, plainJson, type Range, type Text } from "../../util/text.js";
 import { string } from "../fields.js";
 import type { TurnContext } from "./context.js";
 import { nativeMembers } from "./input-parts.js";
@@ -127,8 +127,8 @@ export class Tools {
       members: nativeMembers(tool.native, owner, context),
     };
     if (!isGrouped && tool.namespaceDescription && tool.namespaceDescription !== tool.namespace) {
-      declared.description =
-        `${carry(tool.description ?? "")}\n\nOf the group ${tool.namespace}: ${tool.namespaceDescription}`.trimStart();
+      const group = `Of the group ${tool.namespace}: ${tool.namespaceDescription}`;
+      declared.description = tool.description ? join([tool.description, group], "\n\n") : group;
     }
     if (tool.type === "function") {
       this.fitSchema(declared, tool, owner);

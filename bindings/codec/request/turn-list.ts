@@ -1,10 +1,11 @@
 // Gathers a client's messages into turns. Real histories are untidy: here each result finds its call, or becomes text.
+import { MAX_ARGUMENT_DEPTH } from "../../../assembly/request/abi.js";
 import type { Completion } from "../../model/completion.js";
 import type { AssistantContent } from "../../model/content.js";
 import type { StreamFinal } from "../../model/final.js";
 import type { CacheMark, CompletionTurn, Part, RequestTurn, ToolResult } from "../../model/turn.js";
-import { isObject, type JsonObject } from "../../util/json.js";
-import { carry, isBlank, isObjectRange, jsonText, type Lazy, parseText, plain, type Text } from "../../util/text.js";
+import { isObject, type JsonObject, parseJson } from "../../util/json.js";
+import { carry, isBlank, jsonText, type Lazy, objectIn, plain, spellsObject, type Text } from "../../util/text.js";
 import type { BodyReader } from "./body-reader.js";
 import { exceedsDepth } from "./nesting.js";
 import type { CallPart } from "./parts.js";
@@ -32,7 +33,6 @@ function nextIn(queue: Queue | undefined): Waiting | undefined {
   return queue?.calls[queue.answered];
 }
 
-const MAX_ARGUMENT_DEPTH = 512;
 const NO_USAGE = {
   inputTokens: 0,
   outputTokens: 0,
@@ -147,10 +147,10 @@ export class TurnList {
 
   /** A call's function from arguments that are text, which a model may have left broken. */
   fromText(name: string, text: Text): CallPart["function"] {
-    if (isObjectRange(text)) return { name, arguments: parseText(text) ?? {}, argumentsJson: text };
+    if (spellsObject(text)) return { name, arguments: objectIn(text), argumentsJson: text };
     if (isBlank(text)) return { name, arguments: {}, argumentsJson: "{}" };
     const argumentsJson = plain(text);
-    const value = exceedsDepth(argumentsJson, MAX_ARGUMENT_DEPTH) ? undefined : parseText(argumentsJson);
+    const value = exceedsDepth(argumentsJson, MAX_ARGUMENT_DEPTH) ? undefined : parseJson(argumentsJson);
     if (isObject(value)) return { name, arguments: value, argumentsJson };
     this.reader.report(
       "rewritten",

@@ -1,18 +1,16 @@
-import { list, object } from "../../codec/fields.js";
-import { systemTagged } from "../../codec/request/input-parts.js";
+import { list, object, string } from "../../codec/fields.js";
+import { taggedContent } from "../../codec/request/input-parts.js";
 import { ifChanged, type PassThrough, unlessEmpty } from "../../codec/request/request-writer.js";
 import { verbatim } from "../../codec/request/turn-writer.js";
 import type { JsonObject, JsonValue } from "../../util/json.js";
+import { plain } from "../../util/text.js";
 import { settingsOf } from "./write-request.js";
 
 /** Blocks other than text, and a message's own `output_config`, have no meaning in a user's message. */
 function asUser(message: JsonValue): JsonValue[] {
   const { role, content } = object(message);
   if (role !== "system") return [message];
-  const blocks = typeof content === "string" ? [{ type: "text", text: content }] : list(content).map(object);
-  const texts = blocks.flatMap((block) =>
-    typeof block.text === "string" && block.text ? { ...block, text: systemTagged(block.text) } : [],
-  );
+  const texts = taggedContent(content);
   return texts.length > 0 ? [{ role: "user", content: texts }] : [];
 }
 
@@ -45,7 +43,7 @@ export const anthropicDemands: PassThrough = (body, draft) => {
   // Clearing thinking is refused where there is none to clear.
   if (body.context_management && (!thinking || settings.thinking?.type === "disabled")) {
     const edits = list(object(body.context_management).edits).filter(
-      (edit) => !`${object(edit).type}`.startsWith("clear_thinking"),
+      (edit) => !plain(string(object(edit).type)).startsWith("clear_thinking"),
     );
     members.context_management = edits.length > 0 ? { ...(body.context_management as JsonObject), edits } : undefined;
   }

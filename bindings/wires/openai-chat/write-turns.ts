@@ -131,7 +131,7 @@ function asParts(content: Message["content"]): UserContent[] {
   return typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
 }
 
-function append(messages: Message[], next: Message, context: TurnContext): void {
+export function append(messages: Message[], next: Message, context: TurnContext): void {
   const last = messages[messages.length - 1];
   if (last?.role === "tool" && next.role === "user" && !context.host.userAfterResult) {
     messages.push({ role: "assistant", content: ACKNOWLEDGEMENT });

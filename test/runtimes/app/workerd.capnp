@@ -7,6 +7,7 @@ const config :Workerd.Config = (
       modules = [
         (name = "worker.js", esModule = embed "workerd/worker.js"),
         (name = "engine.wasm", wasm = embed "workerd/engine.wasm"),
+        (name = "request.wasm", wasm = embed "workerd/request.wasm"),
       ],
     )),
     (name = "internet", network = (allow = [])),

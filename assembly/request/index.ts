@@ -1,0 +1,3 @@
+export { setSecret } from "./placeholder";
+export { scan } from "./scan";
+export { splice } from "./splice";

@@ -1,0 +1,5 @@
+/** The compiled request module. The build resolves this to base64 text, or for workerd to a `WebAssembly.Module`. */
+declare module "deltafold:request-wasm" {
+  const binary: string | WebAssembly.Module;
+  export default binary;
+}

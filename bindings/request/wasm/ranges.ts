@@ -1,0 +1,148 @@
+import {
+  DIGIT_BITS,
+  DIGITS_BEFORE_BACKSLASH,
+  END_AT,
+  FIRST_DIGIT,
+  FREELY_SPELLED,
+  KIND_AT,
+  MARK,
+  NESTED,
+  OBJECT,
+  OBJECT_TEXT,
+  OFFSET_DIGITS,
+  PLACEHOLDER_LENGTH,
+  SCHEMA,
+  SECRET_LENGTH,
+  START_AT,
+} from "../../../assembly/request/abi.js";
+import type { JsonValue } from "../../util/json.js";
+import type { Ranges } from "../../util/text.js";
+import { decodeUtf8 } from "../../util/utf8.js";
+
+const BACKSLASH = 0x5c;
+const SPACE = 0x20;
+const DIGIT_MASK = (1 << DIGIT_BITS) - 1;
+const LONGEST_ESCAPE = 6;
+/** The whole characters and escapes at the start of a string's content that was cut anywhere. */
+const WHOLE_PREFIX = /^(?:[^\\]|\\u.{4}|\\[^u])*/;
+
+function digit(value: number): number {
+  return FIRST_DIGIT + value + (value >= DIGITS_BEFORE_BACKSLASH ? 1 : 0);
+}
+
+function spellOffset(offset: number): string {
+  const places = Array.from({ length: OFFSET_DIGITS }, (_, place) =>
+    digit((offset >> (place * DIGIT_BITS)) & DIGIT_MASK),
+  );
+  return String.fromCharCode(...places);
+}
+
+function offsetAt(text: string, at: number): number {
+  let offset = 0;
+  for (let place = 0; place < OFFSET_DIGITS; place++) {
+    const value = text.charCodeAt(at + place) - FIRST_DIGIT;
+    offset |= (value > DIGITS_BEFORE_BACKSLASH ? value - 1 : value) << (place * DIGIT_BITS);
+  }
+  return offset;
+}
+
+/** Random bytes are drawn for many requests at once, and never at module scope, where workerd forbids it. */
+let pool = new Uint8Array(0);
+let drawn = 0;
+
+function drawMarker(): string {
+  if (drawn === pool.length) {
+    pool = crypto.getRandomValues(new Uint8Array(256 * SECRET_LENGTH));
+    drawn = 0;
+  }
+  const codes = [MARK];
+  for (let place = 0; place < SECRET_LENGTH; place++) codes.push(digit((pool[drawn++] as number) & DIGIT_MASK));
+  return String.fromCharCode(...codes);
+}
+
+/** The placeholders of one body. `assembly/request/abi.ts` has their layout. */
+export class BodyRanges implements Ranges {
+  /** How each of them starts: the mark and the secret. */
+  readonly marker = drawMarker();
+
+  constructor(readonly bytes: Uint8Array) {}
+
+  resolve(text: string): JsonValue {
+    if (text.length < PLACEHOLDER_LENGTH) return text;
+    const kind = this.soleKind(text);
+    if (kind === SCHEMA) return JSON.parse(this.spelling(text, 0));
+    if (kind === OBJECT) return JSON.parse(this.content(text, 0));
+    return this.replaceEach(text, (at) => this.content(text, at));
+  }
+
+  head(text: string, length: number): string {
+    const kind = this.soleKind(text);
+    if (kind === 0 || kind >= NESTED) return `${this.resolve(text)}`;
+    const start = offsetAt(text, START_AT);
+    const end = Math.min(offsetAt(text, END_AT), start + (length + 1) * LONGEST_ESCAPE);
+    const spelling = decodeUtf8(this.bytes.subarray(start, end));
+    return spelling.includes("\\") ? JSON.parse(`"${WHOLE_PREFIX.exec(spelling)?.[0]}"`) : spelling;
+  }
+
+  tail(text: string, length: number): string {
+    const kind = this.soleKind(text);
+    const start = offsetAt(text, START_AT);
+    const next = this.bytes[start + length] ?? 0;
+    // What remains must start as the scan would demand: with a character that shows that it is not blank.
+    const staysRange =
+      kind !== 0 && kind < OBJECT_TEXT && start + length < offsetAt(text, END_AT) && next > SPACE && next < MARK;
+    if (!staysRange || this.bytes.subarray(start, start + length + 1).includes(BACKSLASH))
+      return `${this.resolve(text)}`.slice(length);
+    return text.slice(0, START_AT) + spellOffset(start + length) + text.slice(END_AT);
+  }
+
+  nest(json: string): string {
+    return this.replaceEach(json, (at) => {
+      const kind = json.charCodeAt(at + KIND_AT);
+      if (kind & FREELY_SPELLED || kind >= NESTED) return JSON.stringify(this.content(json, at)).slice(1, -1);
+      return this.withKind(json, at, NESTED);
+    });
+  }
+
+  spellsObject(text: string): boolean {
+    return (this.soleKind(text) & ~FREELY_SPELLED) === OBJECT_TEXT;
+  }
+
+  asObject(text: string): string {
+    return this.withKind(text, 0, OBJECT);
+  }
+
+  isSchema(text: string): boolean {
+    return this.soleKind(text) === SCHEMA;
+  }
+
+  /** The kind of a text that is one placeholder and nothing more, or else 0. */
+  private soleKind(text: string): number {
+    return text.length === PLACEHOLDER_LENGTH && text.startsWith(this.marker) ? text.charCodeAt(KIND_AT) : 0;
+  }
+
+  private withKind(text: string, at: number, kind: number): string {
+    return this.marker + String.fromCharCode(kind) + text.slice(at + START_AT, at + PLACEHOLDER_LENGTH);
+  }
+
+  private spelling(text: string, at: number): string {
+    return decodeUtf8(this.bytes.subarray(offsetAt(text, at + START_AT), offsetAt(text, at + END_AT)));
+  }
+
+  private content(text: string, at: number): string {
+    const spelling = this.spelling(text, at);
+    return text.charCodeAt(at + KIND_AT) === NESTED || !spelling.includes("\\")
+      ? spelling
+      : JSON.parse(`"${spelling}"`);
+  }
+
+  private replaceEach(text: string, replacement: (at: number) => string): string {
+    let result = "";
+    let done = 0;
+    for (let at = text.indexOf(this.marker); at >= 0; at = text.indexOf(this.marker, done)) {
+      result += text.slice(done, at) + replacement(at);
+      done = at + PLACEHOLDER_LENGTH;
+    }
+    return done === 0 ? text : result + text.slice(done);
+  }
+}
