@@ -2,30 +2,40 @@ import assert from "node:assert";
 import { blankMadeUp, numberMinted } from "../support/minted.js";
 import { seeded } from "../support/random.js";
 import { mutatedBody } from "./mutate.js";
+import { recut } from "./recut.js";
+import { toBytes } from "./subjects.js";
 
 export const CASES_A_ROUND = 10;
 
 const OPTIONS = [
-  ...Array(4).fill({}),
+  ...Array(8).fill({}),
   { events: false },
   { keepUnknown: true },
   { content: false },
   { thinkTags: true },
+  ...["leading", "implied"].map((start) => ({ thinkTags: { start } })),
+  { thinkTags: { tag: "reason", start: "anywhere" } },
+  { customCalls: true },
+  { customCalls: true, to: "openai-responses" },
   { choice: 1 },
   { limits: { contentBytes: 40 } },
   { limits: { frameBytes: 330 } },
   { limits: { parts: 3, depth: 4 } },
-  ...["openai-chat", "openai-responses", "anthropic"].map((to) => ({ to })),
+  { limits: { frameBytes: 65_700 } },
+  ...[14, 24, 300].map((values) => ({ limits: { values } })),
+  ...["openai-chat", "openai-responses", "anthropic", "gemini"].map((to) => ({ to })),
 ];
 
-function recut(frames, random) {
-  if (random(2) === 0) return frames;
+/** A chunk a frame, or chunks that each end in a carriage return, or chunks of any size. */
+function chunksOf(frames, random) {
   const bytes = Buffer.concat(frames);
-  const largest = [20, 400, 20_000][random(3)];
-  const chunks = [];
-  for (let at = 0; at < bytes.length; at += chunks.at(-1).length)
-    chunks.push(bytes.subarray(at, at + 1 + random(largest)));
-  return chunks;
+  const form = random(8);
+  if (form === 0)
+    return bytes
+      .toString("latin1")
+      .split(/(?<=\r)/)
+      .map(toBytes);
+  return form < 4 ? frames : recut(bytes, random);
 }
 
 /** Transcoded bytes as events, without what is made up anew on each run. Echoed escapes may differ in spelling. */
@@ -62,7 +72,7 @@ export function fuzzRound(api, seed) {
   const random = seeded(Math.imul(seed, 0x2545f491));
   const runs = Array.from({ length: CASES_A_ROUND }, () => {
     const options = { ...OPTIONS[random(OPTIONS.length)], engine: "wasm" };
-    return new Run(api, options, recut(mutatedBody(random), random));
+    return new Run(api, options, chunksOf(mutatedBody(random), random));
   });
   for (const open = [...runs]; open.length > 0; ) {
     const at = random(open.length);
@@ -80,7 +90,9 @@ export function fuzzRound(api, seed) {
         [],
       );
     } catch (cause) {
-      const body = JSON.stringify(reference.chunks[0].toString("latin1"));
+      const body = JSON.stringify(
+        reference.chunks[0].toString("latin1").replace(/z{99,}/g, (run) => `<${run.length} z>`),
+      );
       throw new Error(`Seed ${seed}, options ${JSON.stringify(run.options)}, body ${body}`, { cause });
     }
   }
