@@ -38,7 +38,7 @@ const oneOf = (names: string[]): Check => [`one of ${names.join(", ")}`, (value)
 
 const TEXT: Check = ["a string", isText];
 const OBJECT: Check = ["an object", isObject];
-/** What each member must be, in whichever event it stands. Any other that is listed in `TEXT_MEMBERS` is a string. */
+/** What each member must be, in whichever event it stands. Any other is a string. */
 const MEMBERS: Record<string, Check> = {
   key: ["a string or a number", (key) => isText(key) || typeof key === "number"],
   additionalParams: OBJECT,
@@ -51,34 +51,37 @@ const MEMBERS: Record<string, Check> = {
   ending: /* @__PURE__ */ oneOf(["incomplete", "finished", "undecided"]),
   finishReason: /* @__PURE__ */ oneOf(["stop", "length", "tool-calls", "content-filter", "other"]),
 };
-const TEXT_MEMBERS =
-  /^(text|id|name|signature|kind|model|message|arguments(Json)?|nativeFinishReason|providerCode|(provider|call|tool|message|response)Id)$/;
-const REQUIRED: Record<RawEvent["type"], string[]> = {
-  "text-start": [],
-  "text-delta": ["text"],
-  "text-params": ["additionalParams"],
-  "text-end": [],
-  "reasoning-start": ["key"],
-  "reasoning-delta": ["key", "text"],
-  "reasoning-signature": ["key", "signature"],
-  "reasoning-end": ["key"],
-  reasoning: ["key", "reasoning"],
-  "tool-call-delta": ["key"],
-  "tool-call-end": ["key"],
-  "tool-call": [],
-  unknown: [],
-  metadata: [],
-  final: [],
-  error: ["message"],
+const CALL = "name callId toolId signature additionalParams";
+/** The members of each event, with `!` on those that it needs. An event may have others, which are ignored. */
+const FORMS: Record<RawEvent["type"], string> = {
+  "text-start": "key additionalParams",
+  "text-delta": "key text!",
+  "text-params": "key additionalParams!",
+  "text-end": "",
+  "reasoning-start": "key! providerId additionalParams",
+  "reasoning-delta": "key! text!",
+  "reasoning-signature": "key! signature!",
+  "reasoning-end": "key!",
+  reasoning: "key! reasoning!",
+  "tool-call-delta": `key! arguments ${CALL}`,
+  "tool-call-end": "key! ending restated",
+  "tool-call": `argumentsJson ${CALL}`,
+  unknown: "kind",
+  metadata: "model messageId responseId usage",
+  final: "finishReason nativeFinishReason",
+  error: "message! providerCode",
 };
 
-function checkMembers(type: string, holder: object, required: string[]): void {
-  for (const name of [...required, ...Object.keys(holder)]) {
+function checkMembers(type: string, holder: object, form: string): void {
+  for (const member of form.split(" ")) {
+    const isRequired = member.endsWith("!");
+    const name = isRequired ? member.slice(0, -1) : member;
     const value = (holder as JsonObject)[name];
-    const check = Object.hasOwn(MEMBERS, name) ? MEMBERS[name] : TEXT_MEMBERS.test(name) ? TEXT : undefined;
-    if (!check || (isAbsent(value) && !required.includes(name))) continue;
-    if (!check[1](value)) throw new TypeError(`In a ${type} event, ${name} must be ${check[0]}`);
-    if (name === "restated" || name === "reasoning") checkMembers(type, value as JsonObject, []);
+    if (isAbsent(value) && !isRequired) continue;
+    const [expected, holds] = MEMBERS[name] ?? TEXT;
+    if (!holds(value)) throw new TypeError(`In a ${type} event, ${name} must be ${expected}`);
+    if (name === "restated") checkMembers(type, value as JsonObject, FORMS["tool-call"]);
+    if (name === "reasoning") checkMembers(type, value as JsonObject, "id additionalParams");
   }
 }
 
@@ -87,6 +90,6 @@ export function checkRawEvent(event: RawEvent): void {
   const type = event?.type;
   // By far the most common event is checked without the tables.
   if (type === "text-delta" && isText(event.text) && typeof event.key !== "object") return;
-  if (!Object.hasOwn(REQUIRED, type)) throw new TypeError(`There is no raw event of type ${JSON.stringify(type)}`);
-  checkMembers(type, event, REQUIRED[type]);
+  if (!Object.hasOwn(FORMS, type)) throw new TypeError(`There is no raw event of type ${JSON.stringify(type)}`);
+  checkMembers(type, event, FORMS[type]);
 }

@@ -78,7 +78,11 @@ export class ThinkTagBlocks extends TextBlocks {
   override annotate(key: StreamKey | undefined, params: JsonObject): void {
     const { budget, effects } = this.context;
     effects.changed();
-    if (budget.keepsContent) this.run(key).params.push(budget.admit(params));
+    if (!budget.keepsContent) return;
+    const run = this.run(key);
+    // Gemini's signature belongs to the text that it came on, and must not wait for the next.
+    if (key === undefined && run.mode === "text") super.annotate(key, params);
+    else run.params.push(budget.admit(params));
   }
 
   /** Reasoning already moved cannot be matched against a restatement, so only its unseen tail counts. */

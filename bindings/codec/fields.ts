@@ -46,3 +46,8 @@ export function pick(source: JsonObject, ...names: string[]): JsonObject | undef
   }
   return picked;
 }
+
+/** Tells one call's start event from another's. A start that is sent twice would else add a call with `{}`. */
+export function callLabel(index: number, id: Field, name: Field): string {
+  return `${index} ${string(id)} ${string(name)}`;
+}

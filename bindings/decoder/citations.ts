@@ -77,12 +77,12 @@ function citation(source: JsonObject, raw: JsonValue, range: Range = {}): Citati
 }
 
 /** Chat nests the members under the annotation's type. Responses and Interactions have them flat. */
-function fromAnnotations({ annotations, itemId }: JsonObject, offsets: Offsets): Citation[] {
+function fromAnnotations({ annotations, itemId, offsetUnit }: JsonObject, offsets: Offsets): Citation[] {
   return list(annotations).map((raw) => {
     const nested = object(raw)[string(object(raw).type)];
     const source = isObject(nested) ? nested : object(raw);
-    // Only Responses gives its text an item id, and only Interactions counts bytes.
-    const unit = source === raw && itemId === undefined ? "bytes" : "code points";
+    // Only Interactions counts bytes, and it stores neither an item id nor a unit.
+    const unit = source === raw && !itemId && !offsetUnit ? "bytes" : "code points";
     return citation(source, raw, offsets.range(unit, source.start_index, source.end_index));
   });
 }

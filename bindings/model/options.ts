@@ -53,7 +53,7 @@ export interface DecodeOptions {
 
 /** A whole response that is already parsed, such as a vendor SDK's result. Every wire's has one of these members. */
 type ParsedResponse =
-  { [Name in "choices" | "output" | "content" | "candidates" | "steps" | "message"]?: unknown } | JsonObject;
+  { [Name in "choices" | "output" | "content" | "candidates" | "steps" | "message" | "done"]?: unknown } | JsonObject;
 
 export type Source =
   | Response

@@ -1,5 +1,5 @@
-import { isGiven, object, pick, string } from "../../codec/fields.js";
-import type { MessageSink } from "../../codec/message-sink.js";
+import { callLabel, isGiven, object, pick, string } from "../../codec/fields.js";
+import { type MessageSink, passUnknownEvent } from "../../codec/message-sink.js";
 import { deltaPaths, NO_DELTA, type ReaderContext } from "../../codec/stream-reader.js";
 import type { DeltaPaths } from "../../engines/fast-path.js";
 import type { JsonObject } from "../../util/json.js";
@@ -20,6 +20,8 @@ interface Block {
 export class ContentBlocks {
   private readonly byIndex = new Map<number, Block>();
   private keys = 0;
+  /** The `callLabel` of the latest call, until a block stops. */
+  private openCall = "";
 
   constructor(
     private readonly sink: MessageSink,
@@ -27,7 +29,9 @@ export class ContentBlocks {
   ) {}
 
   start(index: number, start: JsonObject): void {
-    this.byIndex.set(index, this.open(start));
+    const label = start.type === "tool_use" ? callLabel(index, start.id, start.name) : "";
+    if (label === "" || label !== this.openCall) this.byIndex.set(index, this.open(start));
+    this.openCall = label;
   }
 
   addWhole(block: JsonObject): void {
@@ -36,12 +40,14 @@ export class ContentBlocks {
 
   stop(index: number): void {
     const block = this.byIndex.get(index);
+    this.openCall = "";
     if (block) this.close(block);
   }
 
   retract(index: number): void {
     const { sink } = this;
     const block = this.byIndex.get(index);
+    this.openCall = "";
     for (const { key, type } of block ? [block, ...(block.stretch ? [block.stretch] : [])] : []) {
       if (type === "text") sink.text.retract(key);
       else if (type === "thinking") sink.reasoning.retract(key);
@@ -61,6 +67,11 @@ export class ContentBlocks {
         return THINKING;
       case "input_json_delta": {
         const { key, type } = this.at(index, "tool_use");
+        // A fragment under the index of a text is missing from its own call.
+        if (type === "text" || type === "thinking") {
+          passUnknownEvent(sink, frame);
+          return undefined;
+        }
         const fragment = this.context.argumentText(delta.partial_json);
         if (delta.partial_json === undefined) sink.damageOpenParts();
         if (type === "tool_use") sink.calls.append(key, fragment);

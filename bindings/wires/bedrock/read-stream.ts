@@ -1,5 +1,5 @@
 import { verdictOf } from "../../accumulator/tool-calls.js";
-import { count, list, object, string, tokens } from "../../codec/fields.js";
+import { callLabel, count, list, object, string, tokens } from "../../codec/fields.js";
 import { FinishReasons } from "../../codec/finish-reasons.js";
 import type { MessageSink } from "../../codec/message-sink.js";
 import { failedFinish } from "../../codec/provider-error.js";
@@ -29,6 +29,8 @@ class BedrockReader implements StreamReader {
   private readonly started = new Map<number, string>();
   /** Redacted reasoning so far, by index. Its pieces join as bytes. */
   private readonly redacted = new Map<number, Carry>();
+  /** The `callLabel` of the latest block, until one stops. */
+  private openCall = "";
   private stop: JsonObject | undefined;
   private metadata: JsonObject | undefined;
 
@@ -82,6 +84,9 @@ class BedrockReader implements StreamReader {
     if (kind === undefined) return;
     const block = object(start[kind]);
     const isClientCall = kind === "toolUse" && block.type !== "server_tool_use";
+    const label = callLabel(index, block.toolUseId, block.name);
+    if (label !== this.openCall) this.close(index);
+    this.openCall = label;
     this.sink.budget.reserve(kind);
     this.started.set(index, isClientCall ? CLIENT_CALL : kind);
     if (isClientCall) this.sink.calls.update(index, { name: string(block.name), callId: string(block.toolUseId) });
@@ -155,6 +160,7 @@ class BedrockReader implements StreamReader {
   private close(index: number): void {
     const { sink } = this;
     const kind = this.started.get(index);
+    this.openCall = "";
     this.closeRedacted(index);
     sink.reasoning.end(index);
     if (kind === CLIENT_CALL) sink.calls.end(index, "undecided");

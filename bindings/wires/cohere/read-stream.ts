@@ -1,4 +1,4 @@
-import { count, object, string, tokens } from "../../codec/fields.js";
+import { callLabel, count, object, string, tokens } from "../../codec/fields.js";
 import { FinishReasons } from "../../codec/finish-reasons.js";
 import { type MessageSink, passUnknownEvent } from "../../codec/message-sink.js";
 import { failedFinish } from "../../codec/provider-error.js";
@@ -23,6 +23,8 @@ const PLAN_KEY = "plan";
 /** Content, calls and citations each count their indexes from 0, as the accumulator's kinds of key do. */
 class CohereReader implements StreamReader {
   private planning = false;
+  /** The `callLabel` of the latest call, until a call ends. */
+  private openCall = "";
 
   constructor(
     private readonly sink: MessageSink,
@@ -53,16 +55,20 @@ class CohereReader implements StreamReader {
         this.planning = true;
         sink.reasoning.append(PLAN_KEY, string(delta.tool_plan));
         return PLAN;
-      case "tool-call-start":
-        sink.calls.end(index, "undecided");
+      case "tool-call-start": {
+        const label = callLabel(index, call.id, name);
+        if (label !== this.openCall) sink.calls.end(index, "undecided");
+        this.openCall = label;
         sink.calls.update(index, { name: string(name), callId: string(call.id) });
         sink.calls.append(index, this.context.argumentText(fragment));
         break;
+      }
       case "tool-call-delta":
         if (fragment === undefined) sink.damageOpenParts();
         sink.calls.append(index, this.context.argumentText(fragment));
         return typeof fragment === "string" ? ARGUMENTS : undefined;
       case "tool-call-end":
+        this.openCall = "";
         sink.calls.end(index, "undecided");
         break;
       case "content-end":

@@ -1,4 +1,4 @@
-import { count, isGiven, list, object, string, tokens } from "../../codec/fields.js";
+import { callLabel, count, isGiven, list, object, string, tokens } from "../../codec/fields.js";
 import { FinishReasons } from "../../codec/finish-reasons.js";
 import { type MessageSink, passUnknownEvent } from "../../codec/message-sink.js";
 import { failedFinish, providerError } from "../../codec/provider-error.js";
@@ -20,6 +20,8 @@ class InteractionsReader implements StreamReader {
   /** Media splits a step's text, and the text that follows must come after it. */
   private textRun = 0;
   private status = "";
+  /** The `callLabel` of the latest call, until a step stops. */
+  private openCall = "";
 
   constructor(
     private readonly sink: MessageSink,
@@ -50,7 +52,6 @@ class InteractionsReader implements StreamReader {
       case "step.delta":
         return this.readDelta(index, object(frame.delta), frame);
       case "step.start":
-        this.stop(index);
         this.start(index, object(frame.step));
         break;
       case "step.stop":
@@ -59,7 +60,7 @@ class InteractionsReader implements StreamReader {
       case "interaction.created":
         break;
       case "interaction.status_update":
-        this.status = string(frame.status);
+        this.noteStatus(frame);
         break;
       case "interaction.completed":
         this.finish(interaction);
@@ -70,15 +71,32 @@ class InteractionsReader implements StreamReader {
     return undefined;
   }
 
+  end(): void {
+    if (REASONS.isFailure(this.status)) this.finish({});
+  }
+
+  /** A failure ends the stream only at `interaction.completed`, which has the usage, but nothing undoes it. */
+  private noteStatus({ status }: JsonObject): void {
+    if (!REASONS.isFailure(this.status)) this.status = string(status) || this.status;
+  }
+
   private start(index: number, step: JsonObject): void {
     const { sink } = this;
     const type = string(step.type);
+    const label = type === "function_call" ? callLabel(index, step.id, step.name) : "";
+    if (label === "" || label !== this.openCall) this.stop(index);
+    this.openCall = label;
     sink.budget.reserve(type);
     this.steps.set(index, type);
     if (type === "model_output") {
       this.textRun++;
       sink.text.endPassage();
-      for (const content of list(step.content)) this.readOutput(index, object(content));
+      for (const content of list(step.content).map(object)) {
+        // Annotations count from the start of their own text.
+        if (isGiven(content.annotations)) this.textRun++;
+        this.readOutput(index, content);
+      }
+      if (isGiven(step.error)) sink.fail(providerError(step));
     } else if (type === "thought") {
       sink.reasoning.open(index);
       for (const content of list(step.summary)) this.readSummary(index, content);
@@ -156,6 +174,7 @@ class InteractionsReader implements StreamReader {
     const { sink } = this;
     const type = this.steps.get(index);
     this.steps.delete(index);
+    this.openCall = "";
     if (type === "thought") sink.reasoning.end(index);
     // Whether the token limit cut a call shows only in the interaction's last status.
     else if (type === "function_call") sink.calls.end(index, "undecided");
@@ -163,7 +182,8 @@ class InteractionsReader implements StreamReader {
   }
 
   private finish(interaction: JsonObject): void {
-    const native = string(interaction.status) || this.status;
+    this.noteStatus(interaction);
+    const native = this.status;
     if (REASONS.isFailure(native) || isGiven(interaction.error)) {
       this.sink.fail(isGiven(interaction.error) ? providerError(interaction) : failedFinish(native, interaction));
       return;

@@ -31,12 +31,16 @@ export class PathArguments {
   readonly value: JsonObject = {};
   /** False once an entry had a path that leads nowhere, such as an index far past the end. */
   isValid = true;
+  /** The JSON text of `args`, if a part had the arguments whole. */
+  stated = "";
   /** Paths whose string goes on in a later entry. */
   private readonly continuing = new Set<string>();
 
   constructor(private readonly budget: MessageSink["budget"]) {}
 
   add(entry: JsonObject): void {
+    // It is not known whether a value adds to whole arguments or replaces them.
+    if (this.stated) this.isValid = false;
     const path = string(entry.jsonPath);
     const value = statedValue(entry);
     if (typeof value === "object" && value !== null) this.isValid = false;

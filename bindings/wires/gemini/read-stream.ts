@@ -1,5 +1,5 @@
 import type { Finish } from "../../accumulator/message.js";
-import { count, list, object, pick, string, tokens } from "../../codec/fields.js";
+import { count, isGiven, list, object, pick, string, tokens } from "../../codec/fields.js";
 import { FinishReasons } from "../../codec/finish-reasons.js";
 import type { MessageSink } from "../../codec/message-sink.js";
 import { failedFinish, providerError, reportsError } from "../../codec/provider-error.js";
@@ -16,6 +16,17 @@ const REASONS = /* @__PURE__ */ new FinishReasons({
 });
 /** Members that describe a part, whatever its kind. */
 const PART_METADATA = ["thought", "thoughtSignature", "partMetadata"];
+
+/** The kind of a part without words. Proxies fill in absent members: `{"text":"","functionCall":{…}}`. */
+function kindOf(part: JsonObject): string {
+  const isFilled = "text" in part;
+  for (const key in part) {
+    const value = part[key];
+    if (!PART_METADATA.includes(key) && (isFilled ? isObject(value) : value !== null && value !== undefined))
+      return key;
+  }
+  return "text";
+}
 
 function pathsUnder(prefix: string): DeltaPaths {
   const parts = `${prefix}candidates.content.parts`;
@@ -52,8 +63,8 @@ class GeminiReader implements StreamReader {
   readTotals(frame: JsonObject): boolean {
     const usage = unwrap(frame).usageMetadata;
     // Vertex sends this object without counters until the last chunk.
-    if (!isObject(usage) || !(usage.totalTokenCount !== undefined || usage.promptTokenCount !== undefined))
-      return false;
+    if (!isObject(usage)) return false;
+    if ((usage.totalTokenCount ?? usage.promptTokenCount ?? usage.candidatesTokenCount) === undefined) return false;
     const reasoningTokens = tokens(usage.thoughtsTokenCount);
     this.sink.reportUsage({
       inputTokens: tokens(usage.promptTokenCount) + tokens(usage.toolUsePromptTokenCount),
@@ -105,10 +116,7 @@ class GeminiReader implements StreamReader {
     const { sink } = this;
     const text = string(part.text);
     const signature = string(part.thoughtSignature);
-    const kind =
-      typeof part.text === "string"
-        ? "text"
-        : (Object.keys(part).find((key) => !PART_METADATA.includes(key)) ?? "text");
+    const kind = isObject(part.functionCall) ? "functionCall" : text ? "text" : kindOf(part);
     if (kind === "text" && !text && !signature) return;
     if (kind !== "text" || text) this.finish = undefined;
 
@@ -122,10 +130,10 @@ class GeminiReader implements StreamReader {
       return;
     }
     this.endThought();
+    if (kind === "text" && signature) this.readSignedText(text, signature);
+    else sink.text.append(undefined, text);
     if (isObject(part.functionCall)) this.readCall(part.functionCall, signature);
     else if (kind !== "text") sink.unknown.add(kind, part);
-    else if (signature) this.readSignedText(text, signature);
-    else sink.text.append(undefined, text);
   }
 
   private endThought(): void {
@@ -153,14 +161,18 @@ class GeminiReader implements StreamReader {
       if (this.streamed) calls.end(STREAMED_CALL, "incomplete");
       this.streamed = goesOn || entries.length > 0 ? new PathArguments(budget) : undefined;
       if (!this.streamed) calls.add({ ...fields, argumentsJson: this.context.argumentText(call.args) });
+    } else if (entries.length > 0 || isGiven(call.args)) {
+      // Without its opening part, the call has no name and is reported.
+      this.streamed ??= new PathArguments(budget);
     }
     const { streamed } = this;
     if (!streamed) return;
     calls.update(STREAMED_CALL, fields);
     for (const entry of entries) streamed.add(entry);
+    if (isGiven(call.args)) streamed.stated = this.context.argumentText(call.args);
     if (goesOn) return;
     this.streamed = undefined;
-    const argumentsJson = this.context.argumentText(call.args) || this.context.argumentText(streamed.value);
+    const argumentsJson = streamed.stated || this.context.argumentText(streamed.value);
     // Built from the fragments, this is no restatement, and cannot make good one that was lost.
     calls.setFallback(STREAMED_CALL, argumentsJson);
     if (streamed.isValid) calls.end(STREAMED_CALL, "finished");

@@ -1,11 +1,14 @@
 import type { Verdict } from "../../accumulator/tool-calls.js";
+import { annotationParams } from "../../codec/annotations.js";
 import { isGiven, list, object, string } from "../../codec/fields.js";
 import type { MessageSink } from "../../codec/message-sink.js";
 import type { ReaderContext } from "../../codec/stream-reader.js";
-import { isObject, type JsonObject } from "../../util/json.js";
+import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
 import { ChatCalls, thoughtSignature } from "./calls.js";
 import type { DeltaKind } from "./paths.js";
 import { ChatReasoning } from "./reasoning.js";
+
+const isFilled = (field: JsonValue | undefined): boolean => Object.values(object(field)).some(Boolean);
 
 /** Reads the `delta` of the followed choice, or a whole `message`, which has the same members. */
 export class ChatDeltas {
@@ -37,12 +40,13 @@ export class ChatDeltas {
     if (typeof delta.content === "string") this.appendText(delta.content, false);
     else for (const part of list(delta.content)) this.readContentPart(object(part));
     if (delta.refusal) this.appendText(string(delta.refusal), true);
-    if (isGiven(delta.annotations)) sink.text.annotate(undefined, { annotations: delta.annotations });
+    if (isGiven(delta.annotations)) sink.text.annotate(undefined, annotationParams(delta.annotations));
     if (delta.extra_content && thoughtSignature(delta)) {
       sink.text.annotate(undefined, { extra_content: delta.extra_content });
     }
     for (const fragment of list(delta.tool_calls)) this.readCall(object(fragment));
-    if (delta.function_call) this.readCall({ function: delta.function_call });
+    // One host repeats its first call in the legacy member.
+    if (delta.function_call && !isGiven(delta.tool_calls)) this.readCall({ function: delta.function_call });
     for (const image of list(delta.images)) sink.unknown.add("image", image);
     if (delta.audio) this.readAudio(object(delta.audio));
     if (isGiven(delta.executed_tools)) sink.unknown.pass({ executed_tools: delta.executed_tools });
@@ -81,13 +85,13 @@ export class ChatDeltas {
   /** A whole message has all of its audio. A stream has pieces, and gives the expiry by itself at the end. */
   private readAudio(audio: JsonObject): void {
     if (audio.data && audio.expires_at) this.sink.unknown.add("audio", audio);
-    else if (Object.values(audio).some(Boolean)) this.sink.unknown.pass({ audio });
+    else if (isFilled(audio)) this.sink.unknown.pass({ audio });
   }
 
   private readCall(fragment: JsonObject): void {
     const { sink, context } = this;
     // One host fills every absent member, so a function call can have `"custom":{"input":"","name":""}`.
-    const isCustom = isObject(fragment.custom) && fragment.type !== "function";
+    const isCustom = isObject(fragment.custom) && fragment.type !== "function" && !isFilled(fragment.function);
     if (isCustom && !context.customCalls) {
       sink.unknown.add("custom", fragment);
       return;

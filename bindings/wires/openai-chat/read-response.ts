@@ -19,11 +19,11 @@ function deltaOf({ message, text = null, finish_reason }: JsonObject): JsonObjec
   const calls = list(message.tool_calls).map((call, index, all) => ({
     ...object(call),
     index,
-    function: withArguments(object(call).function, wasStopped && index === all.length - 1),
+    ...("function" in object(call) && {
+      function: withArguments(object(call).function, wasStopped && index === all.length - 1),
+    }),
   }));
-  // One host repeats its first call in the legacy member.
-  const legacy = calls.length > 0 ? null : withArguments(message.function_call, wasStopped);
-  return { ...message, tool_calls: calls, function_call: legacy };
+  return { ...message, tool_calls: calls, function_call: withArguments(message.function_call, wasStopped) };
 }
 
 /** Perplexity's whole response has a `delta` too, but an empty one. */
@@ -38,5 +38,5 @@ export const readChatResponse: ResponseReader = (body) => {
   if (body.object === "chat.completion.chunk" || !choices.some((choice) => isWhole(choice, body))) return undefined;
   const content = choices.map((choice) => ({ index: choice.index ?? 0, delta: deltaOf(choice) }));
   const endings = choices.map(({ message: _, text: __, delta: ___, ...ending }) => ending);
-  return [{ ...body, choices: content }, { ...body, choices: endings }, DONE];
+  return [{ ...body, error: null, choices: content }, { ...body, choices: endings }, DONE];
 };

@@ -50,7 +50,7 @@ class ChatReader implements StreamReader {
   readTotals(frame: JsonObject): boolean {
     const usage = frame.usage ?? object(frame.x_groq).usage ?? object(list(frame.choices)[0]).usage;
     if (isObject(usage)) {
-      this.sink.reportUsage(openaiUsage(usage, "chat"));
+      this.sink.reportUsage(openaiUsage(usage, "chat", this.sink.usage));
       if (this.nativeReason) this.lastRecord = frame;
     }
     const cites = isGiven(frame.citations) || isGiven(frame.search_results);

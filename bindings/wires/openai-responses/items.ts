@@ -68,6 +68,9 @@ export class OutputItems {
     if (item === known && item.isCall) this.sink.calls.update(item.key, callFields(stated));
     this.identify(item, stated);
     item.announced = true;
+    // Some servers state a whole call here and nowhere else. `{}` is a placeholder, and does not make a call whole.
+    const given = item.isCall ? this.argumentsOf(stated) : "";
+    if (given !== "" && given !== "{}") this.sink.calls.setFallback(item.key, given);
   }
 
   /** The item that an `output_item.done` closes. */
@@ -131,7 +134,7 @@ export class OutputItems {
   /** An entry of the final output closes its item, or gives a closed call the arguments that it lacked. */
   restateAtEnd(item: Item, stated: JsonObject): void {
     if (!item.closed) this.close(item, stated, false);
-    else if (item.isCall) this.sink.calls.supplyArguments(item.key, this.wholeCall(stated).argumentsJson ?? "");
+    else if (item.isCall) this.sink.calls.supplyArguments(item.key, this.argumentsOf(stated));
   }
 
   /** Labels the text of messages that never closed. */
@@ -143,8 +146,11 @@ export class OutputItems {
   }
 
   private wholeCall(stated: JsonObject): WholeCall {
-    const given = stated.type === CUSTOM_CALL ? stated.input : stated.arguments;
-    return { ...callFields(stated), argumentsJson: this.context.argumentText(given) };
+    return { ...callFields(stated), argumentsJson: this.argumentsOf(stated) };
+  }
+
+  private argumentsOf(stated: JsonObject): string {
+    return this.context.argumentText(stated.type === CUSTOM_CALL ? stated.input : stated.arguments);
   }
 
   /** Without an index, an id that no item has names a new one once the latest has closed. */

@@ -1,3 +1,4 @@
+import { annotationParams } from "../../codec/annotations.js";
 import { count, list, pick, string } from "../../codec/fields.js";
 import type { MessageSink } from "../../codec/message-sink.js";
 import type { JsonObject } from "../../util/json.js";
@@ -23,7 +24,7 @@ export class MessageItems {
   annotate(item: Item, event: JsonObject): void {
     const key = this.block(item, count(event.content_index), false);
     item.blocks?.set(key, (item.blocks.get(key) ?? 0) + 1);
-    this.sink.text.annotate(key, { annotations: [event.annotation ?? null] });
+    this.sink.text.annotate(key, annotationParams([event.annotation ?? null], item.id));
   }
 
   restate(item: Item, parts: JsonObject[]): void {
@@ -40,7 +41,7 @@ export class MessageItems {
       const key = this.block(item, index, refusal);
       text.restate(key, words, refusal);
       const annotations = list(part.annotations).slice(streamed.get(key));
-      if (annotations.length > 0) text.annotate(key, { annotations });
+      if (annotations.length > 0) text.annotate(key, annotationParams(annotations, item.id));
       streamed.delete(key);
     }
     for (const key of streamed.keys()) {

@@ -167,21 +167,26 @@ class ResponsesReader implements StreamReader {
     const native = string(object(raw.incomplete_details).reason) || status;
     const failure = [native, status, byType].find((word) => REASONS.isFailure(word));
     this.describe(raw);
-    if (failure || isGiven(raw.error)) {
-      items.flush();
-      sink.fail(isGiven(raw.error) ? providerError(raw, "The response failed") : failedFinish(failure ?? "", raw));
-      return;
-    }
-    const stated = list(output).map(object);
-    const { all } = items;
-    if (stated.length !== all.length || all.some((item) => !item.closed || (item.isCall && sink.calls.anyDeferred))) {
-      for (const [position, streamed] of pairWithStreamed(stated, all).entries()) {
-        const whole = stated[position] as JsonObject;
-        items.restateAtEnd(streamed ?? items.open(position, whole), whole);
-      }
-    }
+    const hasError = isGiven(raw.error);
+    this.readFinalOutput(list(output).map(object), hasError || failure !== undefined);
     items.flush();
-    sink.complete({ reason: REASONS.normalize(native || byType), native, raw });
+    if (hasError) sink.fail(providerError(raw, "The response failed"));
+    else if (failure) sink.fail(failedFinish(failure, raw));
+    else sink.complete({ reason: REASONS.normalize(native || byType), native, raw });
+  }
+
+  /** A response that failed still has its words, but it closes no call. */
+  private readFinalOutput(stated: JsonObject[], failed: boolean): void {
+    const { items } = this;
+    const { all } = items;
+    const isSettled = ({ closed, type, isCall }: Item, position: number): boolean =>
+      closed && type === stated[position]?.type && !(isCall && this.sink.calls.anyDeferred);
+    if (stated.length === all.length && all.every(isSettled)) return;
+    for (const [position, streamed] of pairWithStreamed(stated, all).entries()) {
+      const whole = stated[position] as JsonObject;
+      const hasWords = !whole.call_id && (isGiven(whole.content) || isGiven(whole.summary));
+      if (!failed || hasWords) items.restateAtEnd(streamed ?? items.open(position, whole), whole);
+    }
   }
 }
 
