@@ -1,7 +1,7 @@
-// The vendors' real SDKs, each asking a loopback server for one streamed answer.
+// The vendors' real SDKs, each asking a loopback server for one answer.
 import { Readable } from "node:stream";
 import Anthropic from "@anthropic-ai/sdk";
-import { BedrockRuntimeClient, ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
+import { BedrockRuntimeClient, ConverseCommand, ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
 import { GoogleGenAI } from "@google/genai";
 import { Mistral } from "@mistralai/mistralai";
 import { CohereClientV2 } from "cohere-ai";
@@ -78,4 +78,20 @@ export const SDKS = {
       (await bedrockClient(url).send(new ConverseStreamCommand({ modelId: model, messages: [] }), { abortSignal }))
         .stream,
   },
+};
+
+/** By SDK: its wire, and its call without streaming. */
+export const WHOLE_CALLS = {
+  "OpenAI Chat": ["openai-chat", (url) => openai(url).chat.completions.create({ model, messages })],
+  "OpenAI Responses": ["openai-responses", (url) => openai(url).responses.create({ model, input: "Hi" })],
+  Anthropic: ["anthropic", (url) => anthropic(url).messages.create({ model, messages, max_tokens: 1 })],
+  Google: ["gemini", (url) => google(url).models.generateContent({ model, contents: "Hi" })],
+  "Google Interactions": ["gemini-interactions", (url) => google(url).interactions.create({ model, input: "Hi" })],
+  Mistral: [
+    "openai-chat",
+    (serverURL) => new Mistral({ serverURL, apiKey: "none" }).chat.complete({ model, messages }),
+  ],
+  Cohere: ["cohere", (baseUrl) => new CohereClientV2({ baseUrl, token: "none" }).chat({ model, messages })],
+  Ollama: ["ollama", (host) => new Ollama({ host }).chat({ model, messages })],
+  Bedrock: ["bedrock", (url) => bedrockClient(url).send(new ConverseCommand({ modelId: model, messages: [] }))],
 };

@@ -18,3 +18,8 @@ export const thought = (words, signature) => ({
 });
 /** Input, output, total, cached, written and reasoning tokens. */
 export const tokensOf = ({ usage }) => Object.values(usage);
+/** One delta for each character, which makes a run that is long enough for the fast path. */
+export const letters = (words) => [...words];
+export const textOf = ({ choice }) => choice.map((part) => part.text ?? "").join("");
+export const reasoningOf = ({ choice }) =>
+  choice.flatMap((part) => part.content?.map((piece) => piece.text) ?? []).join("");

@@ -1,0 +1,43 @@
+import { expect, test } from "vitest";
+import { createDecoder } from "../../bindings/index.js";
+import { chunk, finish, says } from "../support/events.js";
+import { text } from "../support/parts.js";
+import { folding, letters, thought } from "../wires/support.js";
+
+const QUOTE = "Write <think> to start.";
+
+test.each([
+  [{}, "\n<think>Hm</think>Hi", [thought("Hm"), text("Hi")]],
+  [{}, QUOTE, [text(QUOTE)]],
+  [{}, `<think>Hm</think>${QUOTE}`, [thought("Hm"), text(QUOTE)]],
+  [{}, "<thin", [text("<thin")]],
+  [{}, "<think>Cut </thi", [thought("Cut </thi")]],
+  [{ tag: "reason" }, "<reason><think></reason>Hi", [thought("<think>"), text("Hi")]],
+  [{ start: "implied" }, "Hm</think>Hi</think>", [thought("Hm"), text("Hi</think>")]],
+  [{ start: "implied" }, "<think>Hm</think>Hi", [thought("Hm"), text("Hi")]],
+  [true, "A<think>Hm</think>B</think>", [text("A"), thought("Hm"), text("B</think>")]],
+])("thinkTags %j reads %j, wherever it is cut", (thinkTags, words, expected) => {
+  for (const deltas of [[words], letters(words)]) {
+    expect(folding("openai-chat", { thinkTags })(deltas.map(says), finish()).choice).toStrictEqual(expected);
+  }
+});
+
+test("an implied tag does not apply once reasoning has come in a field of its own", () => {
+  const fold = folding("openai-chat", { thinkTags: { start: "implied" } });
+  expect(fold(chunk({ reasoning: "Hm" }), says("Hi"), finish()).choice).toStrictEqual([thought("Hm"), text("Hi")]);
+});
+
+test("Gemini's signatures stay on the parts that they came on", () => {
+  const parts = [{ text: "A", thoughtSignature: "s1" }, { text: "B" }, { text: "", thoughtSignature: "s2" }];
+  const { choice } = folding("gemini", { thinkTags: true })({
+    candidates: [{ content: { parts }, finishReason: "STOP" }],
+  });
+  expect(choice).toStrictEqual([text("A", { signature: "s1" }), text("B"), text("", { signature: "s2" })]);
+});
+
+test.each([
+  [{ tag: "<think>" }, "thinkTags.tag must be"],
+  [{ start: "first" }, "thinkTags.start must be one of leading, implied, anywhere"],
+])("thinkTags %j is the caller's mistake", (thinkTags, message) => {
+  expect(() => createDecoder({ thinkTags })).toThrow(message);
+});

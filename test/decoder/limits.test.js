@@ -1,0 +1,44 @@
+import { expect, test } from "vitest";
+import { decode } from "../support/decode.js";
+import { callPiece, callStart, chatBody, chunk, finish, says } from "../support/events.js";
+import { text } from "../support/parts.js";
+
+const zeros = (length) => Array(length).fill(0);
+const refused = (name, limit) => ({
+  fatal: true,
+  code: "limit",
+  message: `The stream exceeds limits.${name} (${limit})`,
+});
+
+test.each([
+  ["one frame", [chunk({}, null, { padding: zeros(200) })]],
+  [
+    "one call's arguments",
+    [callStart(0, "x", "f", '{"a":[0'), ...zeros(200).map(() => callPiece(0, ",0")), callPiece(0, "]}")],
+  ],
+  [
+    "several calls together",
+    [0, 1, 2].map((index) => callStart(index, `x${index}`, "f", JSON.stringify({ a: zeros(40) }))),
+  ],
+  ["a text's metadata", zeros(20).map(() => chunk({ annotations: zeros(10) }))],
+])("limits.values counts %s, and what came before is kept", (_, events) => {
+  const body = chatBody(says("Hi"), events, finish(), "[DONE]");
+  const { status, choice, errors } = decode(body, { limits: { values: 100 } }).completion;
+  expect([status, choice[0].text, errors.at(-1)]).toStrictEqual(["failed", "Hi", refused("values", 100)]);
+  expect(decode(body, { limits: { values: 1000 } }).completion.status).toBe("complete");
+});
+
+test("commas inside a string are no values", () => {
+  const words = "1,".repeat(500);
+  expect(decode(chatBody(says(words), finish()), { limits: { values: 100 } }).completion.choice).toStrictEqual([
+    text(words),
+  ]);
+});
+
+test("ids that are held only to read the stream count, also when metering", () => {
+  const body = chatBody(callStart(0, "x".repeat(80_000)), finish());
+  expect(decode(body, { content: false, limits: { parts: 10 } }).completion.errors.at(-1)).toStrictEqual(
+    refused("parts", 10),
+  );
+  expect(decode(body, { content: false, limits: { parts: 1000 } }).completion.errors).toStrictEqual([]);
+});
