@@ -1,16 +1,13 @@
 import type { Completion } from "../model/completion.js";
-import type { DecodeOptions } from "../model/options.js";
 import type { ClientWire, RequestChange, Target } from "../model/request.js";
 import { ClientRequest } from "../request/client-request.js";
 import type { ClientRequestOptions } from "../request/translation.js";
 import { hostProfile } from "../wires/hosts.js";
-import type { ClientView } from "./client-view.js";
 import { openTurn } from "./envelope/open.js";
-import { type Issuer, Sealer } from "./envelope/seal.js";
 import { type HeaderSource, type NodeUpstreamHead, pickHeaders, toUpstreamHead, type UpstreamHead } from "./headers.js";
 import { CLIENT_WRITERS } from "./registry.js";
 import { respondWith } from "./respond.js";
-import type { AnswerPlan, AnswerSink, Responder } from "./responder.js";
+import type { AnswerPlan, AnswerSink, Responder, RespondOptions } from "./responder.js";
 import { createResponder } from "./responders.js";
 
 export interface ExchangeOptions extends ClientRequestOptions {
@@ -18,11 +15,6 @@ export interface ExchangeOptions extends ClientRequestOptions {
   envelopes?: boolean;
   /** The client's headers. Those that switch on features of its wire are passed to an upstream on that wire. */
   headers?: HeaderSource;
-}
-
-export interface RespondOptions extends Pick<DecodeOptions, "thinkTags" | "keepUnknown" | "limits"> {
-  /** The longest that a client's stream may stay silent. Default 15,000. `Infinity` writes no keep-alives. */
-  keepAliveMs?: number;
 }
 
 /** A client's request, read once. */
@@ -54,26 +46,16 @@ interface Settings {
   wireHeaders: Record<string, string>;
 }
 
-const KEEP_ALIVE_MS = 15_000;
 const WIRE_HEADERS = ["anthropic-beta", "anthropic-version", "openai-beta"];
 
 /** It stands apart from `translate` so that its closures share no scope with the bytes of either request. */
-function wayBack(
-  plan: Omit<AnswerPlan, "onCompletion">,
-  view: Omit<ClientView, "sealer">,
-  issuer: Issuer | undefined,
-): Pick<Translation, "respond" | "createResponder" | "completion"> {
-  let onCompletion!: AnswerPlan["onCompletion"];
+function wayBack(plan: AnswerPlan): Pick<Translation, "respond" | "createResponder" | "completion"> {
+  let report!: (completion: Completion) => void;
   const completion = new Promise<Completion>((resolve) => {
-    onCompletion = resolve;
+    report = resolve;
   });
-  const open: Translation["createResponder"] = (upstream, sink, options = {}) => {
-    const { keepAliveMs = KEEP_ALIVE_MS, thinkTags, keepUnknown, limits } = options;
-    if (!(keepAliveMs > 0)) throw new RangeError(`keepAliveMs must be more than 0, got ${keepAliveMs}`);
-    const decode = { ...plan.decode, thinkTags, keepUnknown, limits };
-    const client = { ...view, sealer: issuer && new Sealer(CLIENT_WRITERS[plan.wire].envelope, issuer) };
-    return createResponder({ ...plan, decode, onCompletion }, client, toUpstreamHead(upstream), sink, keepAliveMs);
-  };
+  const open: Translation["createResponder"] = (upstream, sink, options = {}) =>
+    createResponder(plan, toUpstreamHead(upstream), { wire: plan.wire, sink, report }, options);
   return {
     respond: (upstream, options) => respondWith(upstream, (sink) => open(upstream, sink, options), options?.signal),
     createResponder: open,
@@ -93,16 +75,21 @@ function translate(request: ClientRequest, target: Target, settings: Settings): 
       return CLIENT_WRITERS[wire].cleanRequest(sent, report, host);
     },
   });
-  const decode = { wire: target.wire, provider: target.provider, engine, customCalls: request.customTools };
-  const plan = { wire, stream, usageChunk: request.includeUsage, passed, decode };
-  const writesEnvelopes = envelopes && target.wire !== wire;
-  return {
-    path,
-    headers: target.wire === wire ? { ...headers, ...wireHeaders } : headers,
-    body,
-    changes,
-    ...wayBack(plan, { model, usedCallIds, aliases }, writesEnvelopes ? issuer : undefined),
-  };
+  const { includeUsage: usageChunk, customTools: customCalls } = request;
+  const sealsAs = envelopes && target.wire !== wire ? issuer : undefined;
+  const { respond, createResponder, completion } = wayBack({
+    wire,
+    model,
+    stream,
+    usageChunk,
+    usedCallIds,
+    aliases,
+    passed,
+    sealsAs,
+    decode: { wire: target.wire, provider: target.provider, engine, customCalls },
+  });
+  const allHeaders = target.wire === wire ? { ...headers, ...wireHeaders } : headers;
+  return { path, headers: allHeaders, body, changes, respond, createResponder, completion };
 }
 
 /** Reads a client's request. Throws a `RequestError`, which `errorResponse` can answer, if it is not one. */

@@ -5,10 +5,9 @@ export {
   type Exchange,
   type ExchangeOptions,
   openExchange,
-  type RespondOptions,
   type Translation,
 } from "./exchange.js";
-export type { AnswerSink, Responder } from "./responder.js";
+export type { AnswerSink, Responder, RespondOptions } from "./responder.js";
 export { clientWireOf, sideResponse } from "./side-routes.js";
 export { type GatewayStream, tap, transcode } from "./streams.js";
 export { createTranscoder, type TranscodeOptions, type Transcoder } from "./transcoder.js";

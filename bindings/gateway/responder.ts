@@ -1,6 +1,8 @@
 import type { Completion } from "../model/completion.js";
 import type { DecodeOptions } from "../model/options.js";
 import type { ClientWire } from "../model/request.js";
+import type { ClientView } from "./client-view.js";
+import type { Issuer } from "./envelope/seal.js";
 
 /** Where an answer goes. A `ServerResponse` of `node:http` is one. */
 export interface AnswerSink {
@@ -24,13 +26,26 @@ export interface Responder extends Disposable {
   fail(reason: unknown): void;
 }
 
+export interface RespondOptions extends Pick<DecodeOptions, "thinkTags" | "keepUnknown" | "limits"> {
+  /** The longest that a client's stream may stay silent. Default 15,000. `Infinity` writes no keep-alives. */
+  keepAliveMs?: number;
+}
+
 /** All that answering needs to know of a request. It holds none of the request's bytes. */
-export interface AnswerPlan {
+export interface AnswerPlan extends Omit<ClientView, "sealer"> {
   readonly wire: ClientWire;
   readonly stream: boolean;
   readonly usageChunk: boolean;
   /** Whether the request stayed on its wire, so that its answer can pass as it comes. */
   readonly passed: boolean;
-  readonly decode: DecodeOptions;
-  readonly onCompletion: (completion: Completion) => void;
+  /** The issuer to name in envelopes, if the client gets any. */
+  readonly sealsAs: Issuer | undefined;
+  readonly decode: Pick<DecodeOptions, "wire" | "provider" | "engine" | "customCalls">;
+}
+
+/** Where one answer and its completion go. */
+export interface Destination {
+  readonly wire: ClientWire;
+  readonly sink: AnswerSink;
+  readonly report: (completion: Completion) => void;
 }

@@ -2,15 +2,17 @@ import { requestIdOf } from "../decoder/http-error.js";
 import type { Completion } from "../model/completion.js";
 import { encodeUtf8 } from "../util/utf8.js";
 import type { ClientView } from "./client-view.js";
+import { Sealer } from "./envelope/seal.js";
 import { answerHeaders, errorAnswer, type WholeAnswer } from "./error-response.js";
 import { headerOf, passedHeaders, type UpstreamHead } from "./headers.js";
 import { IdleTimer } from "./idle-timer.js";
 import { Meter } from "./meter.js";
 import { CLIENT_WRITERS } from "./registry.js";
-import type { AnswerPlan, AnswerSink, Responder } from "./responder.js";
+import type { AnswerPlan, AnswerSink, Destination, Responder, RespondOptions } from "./responder.js";
 import { StreamTranscoder } from "./transcoder.js";
 import { wholeAnswer } from "./whole-answer.js";
 
+const KEEP_ALIVE_MS = 15_000;
 const NO_BYTES = new Uint8Array(0);
 /** Bytes that are written sooner reach the client in one read with those before them. */
 const LAST_CHUNK_DELAY_MS = 50;
@@ -18,12 +20,14 @@ const LAST_CHUNK_DELAY_MS = 50;
 abstract class BaseResponder<Converter extends Meter | StreamTranscoder> implements Responder {
   finished = false;
   protected timer: IdleTimer | undefined;
+  protected readonly sink: AnswerSink;
 
   constructor(
     protected readonly converter: Converter,
-    protected readonly plan: AnswerPlan,
-    protected readonly sink: AnswerSink,
-  ) {}
+    protected readonly destination: Destination,
+  ) {
+    this.sink = destination.sink;
+  }
 
   push(chunk: Uint8Array): void {
     if (!this.finished) this.take(this.converter.push(chunk), "chunk");
@@ -49,7 +53,7 @@ abstract class BaseResponder<Converter extends Meter | StreamTranscoder> impleme
   protected finish(completion: Completion): void {
     this.finished = true;
     this.timer?.stop();
-    this.plan.onCompletion(completion);
+    this.destination.report(completion);
   }
 
   protected sendWhole({ status, headers, json }: WholeAnswer): void {
@@ -76,18 +80,17 @@ class PassingResponder extends BaseResponder<Meter> {
 class WholeResponder extends BaseResponder<Meter> {
   constructor(
     meter: Meter,
-    plan: AnswerPlan,
-    sink: AnswerSink,
+    destination: Destination,
     private readonly client: ClientView,
     patienceMs: number | undefined,
   ) {
-    super(meter, plan, sink);
+    super(meter, destination);
     if (patienceMs !== undefined) this.timer = new IdleTimer(patienceMs, () => this.end());
   }
 
   protected take(): void {
     if (!this.converter.hasEnded) return;
-    const { wire } = this.plan;
+    const { wire } = this.destination;
     const completion = this.converter.completion();
     const answer = wholeAnswer(completion, wire, CLIENT_WRITERS[wire].response, this.client);
     const headers = answerHeaders(wire, "application/json", completion.final?.providerRequestId);
@@ -102,13 +105,12 @@ class StreamResponder extends BaseResponder<StreamTranscoder> {
 
   constructor(
     transcoder: StreamTranscoder,
-    plan: AnswerPlan,
-    sink: AnswerSink,
+    destination: Destination,
     private readonly requestId: string | undefined,
     keepAliveMs: number,
   ) {
-    super(transcoder, plan, sink);
-    this.timer = new IdleTimer(keepAliveMs, () => sink.writableNeedDrain || this.write(transcoder.keepAlive()));
+    super(transcoder, destination);
+    this.timer = new IdleTimer(keepAliveMs, () => this.sink.writableNeedDrain || this.write(transcoder.keepAlive()));
   }
 
   protected take(bytes: Uint8Array): void {
@@ -117,7 +119,7 @@ class StreamResponder extends BaseResponder<StreamTranscoder> {
       if (bytes.length > 0) this.write(bytes);
       return;
     }
-    const { wire } = this.plan;
+    const { wire } = this.destination;
     const { failure } = result.outcome;
     this.finish(result.completion);
     if (failure && !started) {
@@ -135,8 +137,10 @@ class StreamResponder extends BaseResponder<StreamTranscoder> {
   private write(bytes: Uint8Array): void {
     if (!this.headSent) {
       this.headSent = true;
-      const headers = answerHeaders(this.plan.wire, "text/event-stream", this.requestId);
-      this.sink.writeHead(200, { ...headers, "cache-control": "no-cache", "x-accel-buffering": "no" });
+      const headers = answerHeaders(this.destination.wire, "text/event-stream", this.requestId);
+      headers["cache-control"] = "no-cache";
+      headers["x-accel-buffering"] = "no";
+      this.sink.writeHead(200, headers);
     }
     this.timer?.reset();
     this.sink.write(bytes);
@@ -151,26 +155,39 @@ function hasForm({ status, headers }: UpstreamHead, stream: boolean): boolean {
 
 export function createResponder(
   plan: AnswerPlan,
-  client: ClientView,
   upstream: UpstreamHead,
-  sink: AnswerSink,
-  keepAliveMs: number,
+  destination: Destination,
+  { keepAliveMs = KEEP_ALIVE_MS, thinkTags, keepUnknown, limits }: RespondOptions,
 ): Responder {
-  const { wire, stream, usageChunk } = plan;
+  if (!(keepAliveMs > 0)) throw new RangeError(`keepAliveMs must be more than 0, got ${keepAliveMs}`);
+  const { wire: to, stream, usageChunk, model, usedCallIds, aliases, sealsAs } = plan;
+  const { wire, provider, engine, customCalls } = plan.decode;
   const { status } = upstream;
   const headers = { get: (name: string) => headerOf(upstream.headers, name) } as Headers;
-  const options = { ...plan.decode, response: { status, headers } };
-  if (status < 200 || status > 299) {
-    // A refusal whose body stalls is answered with what has come, since its status is what the client needs.
-    return new WholeResponder(new Meter(options), plan, sink, client, keepAliveMs);
-  }
+  const response = { status, headers };
+  // Written out, since spreading an object into a larger one takes V8 microseconds.
+  const options = {
+    to,
+    usageChunk,
+    wire,
+    provider,
+    engine,
+    customCalls,
+    thinkTags,
+    keepUnknown,
+    limits,
+    response,
+    events: true,
+  };
+  const client = { model, usedCallIds, aliases, sealer: sealsAs && new Sealer(CLIENT_WRITERS[to].envelope, sealsAs) };
+  // A refusal whose body stalls is answered with what has come, since its status is what the client needs.
+  if (status < 200 || status > 299) return new WholeResponder(new Meter(options), destination, client, keepAliveMs);
   if (plan.passed && hasForm(upstream, stream)) {
-    const responder = new PassingResponder(new Meter(options), plan, sink);
-    sink.writeHead(status, passedHeaders(upstream.headers));
-    sink.flushHeaders();
+    const responder = new PassingResponder(new Meter(options), destination);
+    destination.sink.writeHead(status, passedHeaders(upstream.headers));
+    destination.sink.flushHeaders();
     return responder;
   }
-  if (!stream) return new WholeResponder(new Meter(options), plan, sink, client, undefined);
-  const transcoder = new StreamTranscoder({ ...options, to: wire, usageChunk }, client);
-  return new StreamResponder(transcoder, plan, sink, requestIdOf(headers), keepAliveMs);
+  if (!stream) return new WholeResponder(new Meter(options), destination, client, undefined);
+  return new StreamResponder(new StreamTranscoder(options, client), destination, requestIdOf(headers), keepAliveMs);
 }

@@ -7,8 +7,15 @@ function spell(numbers: Iterable<number>): string {
   return id;
 }
 
+/** Drawing random bytes costs microseconds however few they are, so they are drawn for this many ids at once. */
+const IDS_PER_DRAW = 64;
+let randomBytes = new Uint8Array(0);
+
 export function mintId(): string {
-  return spell(crypto.getRandomValues(new Uint8Array(ID_LENGTH)));
+  if (randomBytes.length === 0) randomBytes = crypto.getRandomValues(new Uint8Array(ID_LENGTH * IDS_PER_DRAW));
+  const id = spell(randomBytes.subarray(0, ID_LENGTH));
+  randomBytes = randomBytes.subarray(ID_LENGTH);
+  return id;
 }
 
 // Drawn on first use, because workerd forbids randomness at module scope. It is no secret, and only tells processes

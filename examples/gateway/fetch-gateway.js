@@ -17,7 +17,7 @@ export function createGatewayHandler({ log = console.log, ...settings }) {
     const { body, respond, completion } = routed.translation;
     const request = { method, headers: routed.headers, body, signal, redirect: "manual" };
     const upstream = await fetch(routed.address, request).catch(() => undefined);
-    if (!upstream) return answerItself(unreachable(routed.wire));
+    if (!upstream) return answerItself(signal.aborted ? new Response(null, { status: 499 }) : unreachable(routed.wire));
     const response = await respond(upstream, { signal });
     const logged = logWhenDone(log, url, response.status, completion);
     context?.waitUntil?.(logged);

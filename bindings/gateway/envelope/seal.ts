@@ -1,4 +1,4 @@
-import { object } from "../../codec/fields.js";
+import { object, pick } from "../../codec/fields.js";
 import type { Completion } from "../../model/completion.js";
 import type { AssistantContent, Reasoning } from "../../model/content.js";
 import type { ToolCall } from "../../model/tool-call.js";
@@ -20,7 +20,7 @@ function mustReturn(part: AssistantContent): boolean {
     case "reasoning":
       return true;
     case "text":
-      return Boolean(part.additionalParams?.signature || part.additionalParams?.phase);
+      return pick(object(part.additionalParams), "signature", "phase", "extra_content") !== undefined;
     case "tool-call":
       return Boolean(part.signature || object(part.additionalParams?.caller).tool_id);
   }

@@ -29,7 +29,12 @@ export class AnthropicStreamWriter extends StreamWriter {
 
   start(origin: Origin): void {
     const usage = usageFields(origin.usage ?? usageOf({}));
-    const message = { ...messageFields(origin), content: [], stop_reason: null, stop_sequence: null, usage };
+    const message = Object.assign(messageFields(origin), {
+      content: [],
+      stop_reason: null,
+      stop_sequence: null,
+      usage,
+    });
     this.send({ type: "message_start", message });
   }
 
