@@ -1,4 +1,4 @@
-import { type Chunks, drainOrCancel, ReaderChunks } from "../decoder/chunks.js";
+import { type Chunks, drainOrCancel, type Read, ReaderChunks } from "../decoder/chunks.js";
 import type { AnswerSink, Responder } from "./responder.js";
 
 /** nginx's status for a client that left. Nobody receives it, but a gateway may log it. */
@@ -6,27 +6,34 @@ const CLIENT_LEFT = 499;
 
 /** Makes a `Response` of what a responder writes, and gives that responder the upstream's body as the client reads. */
 class ResponseSink implements AnswerSink {
-  private head: ResponseInit = { status: CLIENT_LEFT };
+  private head: ResponseInit = {};
   /** Present once a streamed response has been handed over. */
   private controller: ReadableStreamDefaultController<Uint8Array> | undefined;
-  private resume: (() => void) | undefined;
-  private failure: unknown;
+  private isReading = false;
+  /** Whether the latest chunk gave the client anything. If not, the next is read without being asked for. */
+  private wrote = false;
   private clientLeft = false;
+  private failure: unknown;
   private readonly responder: Responder;
-  private readonly chunks: Chunks | undefined;
+  private readonly chunks: Chunks;
 
   constructor(
     upstream: Response,
     open: (sink: AnswerSink) => Responder,
+    private readonly signal: AbortSignal | undefined,
     private readonly resolve: (response: Response) => void,
+    private readonly reject: (error: unknown) => void,
   ) {
-    this.chunks = upstream.body ? new ReaderChunks(upstream.body.getReader()) : undefined;
+    this.chunks = new ReaderChunks((upstream.body ?? new Blob().stream()).getReader());
     try {
       this.responder = open(this);
     } catch (error) {
-      this.chunks?.cancel(error);
+      this.chunks.cancel(error);
       throw error;
     }
+    if (signal?.aborted) this.onAbort();
+    else signal?.addEventListener("abort", this.onAbort);
+    if (!this.controller) this.read();
   }
 
   get writableNeedDrain(): boolean {
@@ -42,7 +49,7 @@ class ResponseSink implements AnswerSink {
       start: (controller) => {
         this.controller = controller;
       },
-      pull: () => this.resume?.(),
+      pull: () => this.read(),
       cancel: (reason) => this.hangUp(reason),
     };
     this.resolve(new Response(new ReadableStream(source, { highWaterMark: 0 }), this.head));
@@ -50,16 +57,18 @@ class ResponseSink implements AnswerSink {
 
   write(bytes: Uint8Array): void {
     if (!this.controller) this.flushHeaders();
+    this.wrote = true;
     this.controller?.enqueue(bytes);
   }
 
   end(bytes: Uint8Array<ArrayBuffer>): void {
     const { controller } = this;
     if (this.clientLeft) return;
+    this.signal?.removeEventListener("abort", this.onAbort);
+    // A refusal whose body has stalled is answered while a read is pending.
+    if (this.isReading) this.chunks.cancel();
     if (!controller) {
       this.resolve(new Response(bytes, this.head));
-      // A refusal whose body has stalled is answered while a read is pending.
-      if (this.head.status !== 200) this.chunks?.cancel();
       return;
     }
     if (bytes.length > 0) controller.enqueue(bytes);
@@ -67,44 +76,58 @@ class ResponseSink implements AnswerSink {
   }
 
   destroy(): void {
+    this.signal?.removeEventListener("abort", this.onAbort);
     this.controller?.error(this.failure);
   }
 
-  async pump(signal: AbortSignal | undefined): Promise<void> {
-    const { responder, chunks } = this;
-    const abort = (): void => {
-      if (responder.finished) return;
-      this.hangUp(signal?.reason);
-      if (this.controller) this.controller.error(signal?.reason);
-      else this.resolve(new Response(null, { status: CLIENT_LEFT }));
-    };
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
-    try {
-      while (!responder.finished) {
-        if (this.writableNeedDrain)
-          await new Promise<void>((resume) => {
-            this.resume = resume;
-          });
-        const read = await chunks?.next();
-        if (!read || read.done) return responder.end();
-        responder.push(read.value as Uint8Array);
-      }
-      if (chunks) drainOrCancel(chunks);
-    } catch (error) {
-      this.failure = error;
-      responder.fail(error);
-      chunks?.cancel(error);
-    } finally {
-      signal?.removeEventListener("abort", abort);
-    }
+  private read(): void {
+    if (this.isReading || this.responder.finished) return;
+    this.isReading = true;
+    this.chunks.next().then(this.onRead, this.onFailure);
   }
+
+  private readonly onRead = ({ done, value }: Read): void => {
+    const { responder } = this;
+    this.isReading = this.wrote = false;
+    try {
+      if (done) responder.end();
+      else responder.push(value as Uint8Array);
+    } catch (error) {
+      this.breakOff(error);
+    }
+    if (responder.finished && !done) drainOrCancel(this.chunks);
+    else if (!this.wrote) this.read();
+  };
+
+  private readonly onFailure = (failure: unknown): void => {
+    this.isReading = false;
+    this.failure = failure;
+    try {
+      this.responder.fail(failure);
+    } catch (error) {
+      this.breakOff(error);
+    }
+  };
+
+  /** The responder threw, as it does for a chunk that is not bytes, or for an answer too long to be one string. */
+  private breakOff(error: unknown): void {
+    this.hangUp(error);
+    this.controller?.error(error);
+    this.reject(error);
+  }
+
+  private readonly onAbort = (): void => {
+    const reason: unknown = this.signal?.reason;
+    this.hangUp(reason);
+    if (this.controller) this.controller.error(reason);
+    else this.resolve(new Response(null, { status: CLIENT_LEFT }));
+  };
 
   private hangUp(reason: unknown): void {
     this.clientLeft = true;
+    this.signal?.removeEventListener("abort", this.onAbort);
     this.responder[Symbol.dispose]();
-    this.chunks?.cancel(reason);
-    this.resume?.();
+    this.chunks.cancel(reason);
   }
 }
 
@@ -113,7 +136,5 @@ export function respondWith(
   open: (sink: AnswerSink) => Responder,
   signal: AbortSignal | undefined,
 ): Promise<Response> {
-  return new Promise((resolve, reject) => {
-    new ResponseSink(upstream, open, resolve).pump(signal).catch(reject);
-  });
+  return new Promise((resolve, reject) => new ResponseSink(upstream, open, signal, resolve, reject));
 }

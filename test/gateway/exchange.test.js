@@ -219,3 +219,30 @@ test("headers that switch on a wire's features go only to that wire", () => {
     undefined,
   ]);
 });
+
+test.each([null, ""])("an upstream with the body %j is a failure", async (body) => {
+  const { respond, completion } = translated(requestOf("anthropic"), CHAT);
+  expect([(await respond(new Response(body))).status, (await completion).status]).toStrictEqual([502, "truncated"]);
+});
+
+test("a Gemini client may hang up between an error and its repeat", async () => {
+  const upstream = upstreamOf(chatFrames(says("a"), { error: { message: "It broke" } }));
+  const reader = (await translated(requestOf("gemini"), CHAT).respond(upstream)).body.getReader();
+  vi.useFakeTimers();
+  await reader.read();
+  expect(Buffer.from((await reader.read()).value).toString()).toContain("It broke");
+  await reader.cancel();
+  expect(() => vi.runAllTimers()).not.toThrow();
+  vi.useRealTimers();
+});
+
+test("a caller's mistakes reject, and cancel the upstream", async () => {
+  for (const [chunk, options, message] of [
+    [{}, {}, "Uint8Array"],
+    [utf8(""), { keepAliveMs: 0 }, "keepAliveMs"],
+  ]) {
+    const upstream = upstreamOf([chunk], { ending: "hang" });
+    await expect(translated(requestOf("anthropic"), CHAT).respond(upstream, options)).rejects.toThrow(message);
+    await vi.waitFor(() => expect(upstream.source.cancelled).toBe(true));
+  }
+});
