@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { splitCallId } from "../../bindings/codec/answer/envelope-marker.js";
+import { madeUpId } from "../../bindings/codec/answer/made-up-id.js";
 import { decodeEnvelope, encodeEnvelope } from "../../bindings/gateway/envelope/format.js";
 import { replay } from "../../bindings/replay/index.js";
 import { utf8 } from "../support/bodies.js";
@@ -88,6 +90,11 @@ test("envelopes of version 1 still open", () => {
   for (const { wire, target, history, assistant } of cases) {
     expect(assistantIn(historyIn(translated(requestOf(wire, { history }), target).sent))).toStrictEqual(assistant);
   }
+});
+
+test("a made-up call id never reads as one with an envelope", () => {
+  const ids = Array.from({ length: 2000 }, () => madeUpId("call_"));
+  expect(ids.map(splitCallId)).toStrictEqual(ids.map((id) => ({ id })));
 });
 
 describe("an envelope", () => {
