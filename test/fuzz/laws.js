@@ -1,6 +1,9 @@
 // What must hold whatever the fault. `clean` is the undamaged stream's message, and `arrived` a snapshot of that
 // stream from just before the fault.
 import assert from "node:assert";
+import { toBytes } from "./subjects.js";
+
+const COUNTS = ["inputTokens", "outputTokens"];
 
 const partsOf = ({ choice }, type) => choice.filter((part) => part.type === type);
 const textOf = (completion) =>
@@ -26,7 +29,7 @@ function assertAmong(calls, allowed, describe, law) {
 }
 
 /** Holds the decoder's reading of an undamaged synthetic stream to the turn that was written. */
-export function checkClean(clean, { reasoning, text, calls }) {
+function checkClean(clean, { reasoning, text, calls }) {
   assert.deepStrictEqual(
     [clean.status, reasoningOf(clean), textOf(clean), callsOf(clean).map(action)],
     [
@@ -38,6 +41,19 @@ export function checkClean(clean, { reasoning, text, calls }) {
       ),
     ],
   );
+}
+
+/** The undamaged stream's message, and whether no report of its usage is lower than an earlier one. */
+export function readTruth(decoder, { frames, turn }) {
+  const reports = frames.flatMap((frame) => {
+    decoder.push(toBytes(frame));
+    return (/"usage\w*": ?\{/.test(frame) && decoder.completion().usage) || [];
+  });
+  decoder.end();
+  const clean = decoder.completion();
+  if (turn) checkClean(clean, turn);
+  const grows = (usage, at) => at === 0 || COUNTS.every((count) => usage[count] >= reports[at - 1][count]);
+  return { clean, usageGrows: [...reports, clean.usage ?? []].flat().every(grows) };
 }
 
 function checkCalls({ completion, calls }, clean) {
@@ -65,7 +81,8 @@ function checkSuccess({ completion, succeeded }, fault, clean, arrived) {
 }
 
 /** A later frame may restate text, or report less usage. What the undamaged stream does not keep need not be kept. */
-function checkKept({ completion, text, sawAll, forwarded, read }, fault, clean, arrived) {
+function checkKept({ completion, text, sawAll, forwarded, read }, fault, truth, arrived) {
+  const { clean } = truth;
   // On Responses a closed item replaces its deltas, even if its text has an invalid byte.
   const mayGarble = fault.isGarbled && clean.wire === "openai-responses";
   const lasting = (of) => (!mayGarble && of(clean).startsWith(of(arrived)) ? of(arrived) : "");
@@ -73,8 +90,8 @@ function checkKept({ completion, text, sawAll, forwarded, read }, fault, clean, 
   assert(reasoningOf(completion).startsWith(lasting(reasoningOf)), "Reasoning that had arrived is lost");
   assertAmong(callsOf(arrived), callsOf(completion), identity, "A call that had arrived is lost");
   // A garbled frame may report any usage.
-  for (const count of arrived.usage && !fault.isGarbled ? ["inputTokens", "outputTokens"] : []) {
-    const least = Math.min(arrived.usage[count], clean.usage[count]);
+  for (const count of arrived.usage && !fault.isGarbled ? COUNTS : []) {
+    const least = truth.usageGrows ? arrived.usage[count] : 0;
     assert(completion.usage?.[count] >= least, `${count} that had arrived are lost`);
   }
   // The stage puts white space between passages.
@@ -83,8 +100,8 @@ function checkKept({ completion, text, sawAll, forwarded, read }, fault, clean, 
   if (forwarded) assert(forwarded.equals(fault.body.subarray(0, read)), "The forwarded bytes differ");
 }
 
-export function checkLaws(seen, fault, clean, arrived) {
-  checkCalls(seen, clean);
-  checkSuccess(seen, fault, clean, arrived);
-  checkKept(seen, fault, clean, arrived);
+export function checkLaws(seen, fault, truth, arrived) {
+  checkCalls(seen, truth.clean);
+  checkSuccess(seen, fault, truth.clean, arrived);
+  checkKept(seen, fault, truth, arrived);
 }

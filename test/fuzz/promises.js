@@ -2,14 +2,15 @@ import assert from "node:assert";
 import { seeded } from "../support/random.js";
 import { CONSUMERS, FaultySource } from "./consumers.js";
 import { randomFault } from "./faults.js";
-import { checkClean, checkLaws } from "./laws.js";
+import { checkLaws, readTruth } from "./laws.js";
 import { recut } from "./recut.js";
-import { toBytes } from "./subjects.js";
 
 /** Cases run side by side, so that they share a Wasm heap, and wait out the grace period of a source together. */
 const CASES_AT_ONCE = 500;
-const RELEASE_MS = 1000;
-const END_MS = 20_000;
+const TICK_MS = 250;
+const TICKS_TO_RELEASE = 4;
+const TICKS_TO_END = 20;
+const REFERENCE = { engine: "ts", events: false };
 
 const instances = [];
 // The library makes its first instance with its first stream, which comes after every import.
@@ -26,18 +27,17 @@ export function checkHeapIsEmpty(when) {
   assert.strictEqual(bytes, 0, `The Wasm heap holds ${bytes} bytes ${when}`);
 }
 
-function within(milliseconds, promise, complaint) {
+/** Time is counted in ticks, so that a process which is stalled for long loses only one. */
+function within(ticks, promise, complaint) {
   return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(complaint)), milliseconds);
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
+    let left = ticks;
+    const timer = setInterval(() => {
+      if (--left > 0) return;
+      clearInterval(timer);
+      reject(new Error(complaint));
+    }, TICK_MS);
+    promise.then(resolve, reject).finally(() => clearInterval(timer));
   });
-}
-
-function decode(api, bytes, ends) {
-  const decoder = api.createDecoder({ engine: "ts", events: false });
-  decoder.push(bytes);
-  if (ends) decoder.end();
-  return decoder.completion();
 }
 
 /** Returns the case's wire, fault and consumer. */
@@ -49,14 +49,15 @@ async function runCase(api, subjects, seed) {
   const options = { engine: random(4) === 0 ? "ts" : "wasm", wire: random(4) === 0 ? subject.wire : undefined };
   const source = new FaultySource(recut(fault.body, random), fault.ending);
   try {
-    subject.clean ??= decode(api, toBytes(subject.frames), true);
-    if (subject.turn) checkClean(subject.clean, subject.turn);
+    subject.truth ??= readTruth(api.createDecoder(REFERENCE), subject);
     // `tap` forwards a body to its end, even after an error frame.
     if (via === "tap" && fault.ending === "hang") source.ending = "close";
-    const seen = await within(END_MS, CONSUMERS[via](api, source, options, random), "The consumer never ended");
+    const seen = await within(TICKS_TO_END, CONSUMERS[via](api, source, options, random), "The consumer never ended");
     options.to = seen.to;
-    checkLaws(seen, fault, subject.clean, decode(api, fault.body.subarray(0, Math.min(fault.intact, seen.read))));
-    await within(RELEASE_MS, source.released, "The source was not released");
+    const arrived = api.createDecoder(REFERENCE);
+    arrived.push(fault.body.subarray(0, Math.min(fault.intact, seen.read)));
+    checkLaws(seen, fault, subject.truth, arrived.completion());
+    await within(TICKS_TO_RELEASE, source.released, "The source was not released");
   } catch (cause) {
     const around = JSON.stringify(fault.body.toString("latin1", Math.max(0, fault.intact - 200), fault.intact + 600));
     const what = `${fault.kind} at byte ${fault.intact} of ${subject.name}, via ${via} ${JSON.stringify(options)}`;
