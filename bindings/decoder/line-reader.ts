@@ -25,6 +25,7 @@ interface Unfinished {
   /** Whether it began in a `data:` field, and so ends with its event. */
   readonly isData: boolean;
   bytes: number;
+  lines: number;
   isUtf8: boolean;
   /** Whether it ends in `[`, `,` or `:`, so that a whole object on the next line may be part of it. */
   expectsValue: boolean;
@@ -113,14 +114,14 @@ export class LineReader implements LineSink {
     const { unfinished } = this;
     const standsApart = !unfinished || (!unfinished.expectsValue && (text[0] === "{" || text === "[DONE]"));
     const frame = standsApart ? this.frames.parse(text) : undefined;
-    if (!frame) {
-      this.extend(text, isUtf8, isData);
-    } else if (unfinished && this.inErrorEvent) {
+    if (unfinished && standsApart && this.inErrorEvent) {
       this.endEvent();
-    } else {
-      if (unfinished) this.giveUp(true);
-      this.read(frame, text, isUtf8, isData);
+      return;
     }
+    // No JSON goes on with `{` where no value is due, so the text before this line cannot be mended.
+    if (unfinished && standsApart) this.giveUp(frame !== undefined);
+    if (frame) this.read(frame, text, isUtf8, isData);
+    else this.extend(text, isUtf8, isData);
   }
 
   private extend(line: string, isUtf8: boolean, isData: boolean): void {
@@ -131,25 +132,28 @@ export class LineReader implements LineSink {
       scanner: new JsonScanner(),
       isData,
       bytes: 0,
+      lines: 0,
       isUtf8,
       expectsValue: false,
     };
     const { unfinished } = this;
     unfinished.bytes += utf8Length(line) + 1;
     if (unfinished.bytes > frames.limits.frameBytes) throw limitFault(frames.limits, "frameBytes");
+    // Tens of millions of short lines would fit in a frame, and take many seconds to refuse.
+    if (++unfinished.lines > frames.limits.values) throw limitFault(frames.limits, "values");
     unfinished.text.append(isFirst ? line : `\n${line}`);
     unfinished.isUtf8 &&= isUtf8;
     unfinished.expectsValue = "[,:".includes(line.trimEnd().slice(-1));
     const close = unfinished.scanner.findClose(line);
     if (close < 0) return;
     // Indented objects that were cut out of an array, or joined, end in `},` or `}{`.
-    const rest = line.slice(close + 1);
-    const text = unfinished.text.text.slice(0, unfinished.text.text.length - rest.length);
-    const frame = !isFirst && /^\s*(,?\s*$|\{)/.test(rest) ? frames.parse(text) : undefined;
+    const rest = line.slice(close + 1).trim();
+    const text = unfinished.text.text.slice(0, unfinished.text.text.length - (line.length - close - 1));
+    const frame = !isFirst && /^(,?$|\{)/.test(rest) ? frames.parse(text) : undefined;
     if (frame) {
       this.unfinished = undefined;
       this.read(frame, text, unfinished.isUtf8, unfinished.isData);
-      if (rest.includes("{")) this.value(rest.trim(), isUtf8, isData);
+      if (rest[0] === "{") this.value(rest, isUtf8, isData);
     } else if (!unfinished.isData) {
       this.giveUp();
     } else {
@@ -179,9 +183,10 @@ export class LineReader implements LineSink {
       const lineBreak = text.indexOf("\n", start);
       const line = text.slice(start, lineBreak < 0 ? text.length : lineBreak);
       const frame = frames.parse(line);
-      if (!frame) continue;
+      if (!frame && !line.trimEnd().endsWith("}")) continue;
       if (start > damagedFrom) frames.reportMalformed(text.slice(damagedFrom, start));
-      frames.read(frame, line, !unfinished.isData, unfinished.isUtf8);
+      if (frame) frames.read(frame, line, !unfinished.isData, unfinished.isUtf8);
+      else frames.reportMalformed(line);
       damagedFrom = start + line.length + 1;
     }
     if (damagedFrom >= text.length) return;

@@ -13,7 +13,10 @@ export interface Limits {
   parts: number;
   /** The nesting of any JSON value that is handed on. Default 512. */
   depth: number;
-  /** The JSON values in one frame, and in all the arguments and metadata that the message holds. Default 1,000,000. */
+  /**
+   * The JSON values or lines in one frame, and the values in all the arguments and metadata that the message holds.
+   * Default 1,000,000.
+   */
   values: number;
 }
 

@@ -42,3 +42,29 @@ test("ids that are held only to read the stream count, also when metering", () =
   );
   expect(decode(body, { content: false, limits: { parts: 1000 } }).completion.errors).toStrictEqual([]);
 });
+
+const opening = Buffer.from(chatBody(says("Hi"))).toString();
+
+test.each([
+  ["data lines of one event", "data: x\n".repeat(101), "values"],
+  ["data lines of an error event", `event: error\n${"data: x\n".repeat(101)}`, "values"],
+  ["lines of bare JSON", `{"a":[\n${"1,\n".repeat(100)}`, "values"],
+  ["opening braces", "{\n".repeat(30), "parts"],
+  ["broken objects after a torn frame", `{"a":[\n${"{x}\n".repeat(30)}`, "parts"],
+  ["broken objects inside a torn frame", `{"a":[\n${"{x}\n,\n".repeat(30)}`, "parts"],
+])("endless %s meet a limit long before frameBytes", (_, lines, name) => {
+  const limits = { values: 100, parts: 20 };
+  const { choice, errors } = decode(opening + lines, { limits }).completion;
+  expect([choice, errors.at(-1)]).toStrictEqual([[text("Hi")], refused(name, limits[name])]);
+});
+
+test("a frame that spans lines is read after a torn one, however many spaces follow it", () => {
+  const indented = JSON.stringify(chunk({ content: "!" }, "stop"), null, 1);
+  const body = `${opening}{"choices":[{"ind\n${indented}\n{\n}${" ".repeat(500_000)}x\n`;
+  const { status, choice, errors } = decode(body).completion;
+  expect([status, choice, errors.map((error) => error.code)]).toStrictEqual([
+    "complete",
+    [text("Hi!")],
+    ["malformed-frame", "malformed-frame"],
+  ]);
+});
