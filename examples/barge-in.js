@@ -1,16 +1,16 @@
 // A user talks over the agent. The history keeps only what was heard, and the next request is still valid.
 import { createStage } from "deltafold/frames";
-import { replay } from "deltafold/replay";
-import { hostFor, postAnthropic } from "./support/hosts.js";
+import { writeRequest } from "deltafold/request";
+import { hostFor, post } from "./support/hosts.js";
 
-const host = await hostFor("ANTHROPIC", [
+const host = await hostFor("anthropic", "ANTHROPIC", [
   { text: "Once upon a time, a very long story began, and it went on and on.".split(/(?= )/), pauseMs: 20 },
   { text: ["They lived ", "happily."] },
 ]);
 
 const stage = createStage({
   generate: (history, signal) =>
-    postAnthropic(host, { messages: replay(history, { wire: "anthropic" }).messages }, signal),
+    post(host, writeRequest({ turns: history, stream: true }, { wire: host.wire, model: host.model }), signal),
   onError: (error) => {
     console.error(error.message);
     process.exitCode = 1;

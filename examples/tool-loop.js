@@ -1,46 +1,56 @@
-// A tool loop that fails over from Responses to Anthropic in mid-conversation.
+// One agent loop for any provider: an image, a tool, and a failover in mid-conversation.
 import { fold } from "deltafold";
-import { replay } from "deltafold/replay";
-import { hostFor, postAnthropic, postResponses } from "./support/hosts.js";
+import { writeRequest } from "deltafold/request";
+import { hostFor, post } from "./support/hosts.js";
 
 const weatherIn = (city) => ({ id: `call_${city}`, name: "weather", fragments: ['{"city":', `"${city}"}`] });
-const openai = await hostFor("OPENAI", [
-  { reasoning: ["I need the weather."], signature: "c2lnbmVk", calls: [weatherIn("Oslo")] },
-  { text: ["In Oslo ", "it is"], frames: 5 },
-]);
-const anthropic = await hostFor("ANTHROPIC", [{ calls: [weatherIn("Lima")] }, { text: ["Lima is warmer."] }]);
+const hosts = [
+  await hostFor("openai-responses", "OPENAI", [
+    { reasoning: ["I need the weather."], signature: "c2lnbmVk", calls: [weatherIn("Oslo")] },
+    { status: 503, message: "The engine is currently overloaded." },
+  ]),
+  await hostFor("anthropic", "ANTHROPIC", [{ calls: [weatherIn("Lima")] }, { text: ["Lima is warmer."] }]),
+];
 
-const schema = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
+const parameters = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
+const tools = [{ type: "function", name: "weather", description: "Today's temperature in a city.", parameters }];
 const runTool = ({ city }) => ({ city, celsius: city === "Oslo" ? 4 : 22 });
-const providers = [
+
+/** A blue square, as PNG. */
+const sky =
+  "iVBORw0KGgoAAAANSUhEUgAAABAAAAAQCAIAAACQkWg2AAAAFklEQVR42mMIWPCBJMQwqmFUw/DVAACOEuAQuUEuvwAAAABJRU5ErkJggg==";
+const question = "Is Oslo or Lima warmer? And which is likelier to have this sky?";
+const turns = [
+  { role: "system", content: "Answer in a sentence or two." },
   {
-    wire: "openai-responses",
-    send: (input) =>
-      postResponses(openai, { input, tools: [{ type: "function", name: "weather", parameters: schema }] }),
-  },
-  {
-    wire: "anthropic",
-    send: (messages) => postAnthropic(anthropic, { messages, tools: [{ name: "weather", input_schema: schema }] }),
+    role: "user",
+    content: [
+      { type: "text", text: question },
+      { type: "media", data: sky },
+    ],
   },
 ];
 
-async function ask(turns) {
-  const [{ wire, send }] = providers;
-  const { messages, changes } = replay(turns, { wire });
-  for (const change of changes) console.log(`  (${change.message})`);
+async function ask() {
+  const [host] = hosts;
+  const request = writeRequest(
+    { turns, tools, stream: true, maxOutputTokens: 2048 },
+    { wire: host.wire, model: host.model },
+  );
+  for (const change of request.changes) console.log(`  (${change.message})`);
   try {
-    return await fold(await send(messages), { keepUnknown: true });
+    return await fold(await post(host, request), { keepUnknown: true });
   } catch (error) {
-    providers.shift();
-    if (providers.length === 0) throw error;
-    console.log(`${wire} failed: ${error.message}`);
-    return ask(turns);
+    // A bad request would fail again, so only a retryable error or an answer that was cut moves on.
+    const { retryable, kind, code } = error.cause ?? {};
+    if (!(retryable || code === "truncated") || hosts.length === 1) throw error;
+    console.log(`${hosts.shift().wire} failed: ${kind ?? code}`);
+    return ask();
   }
 }
 
-const turns = [{ role: "user", text: "Is Oslo or Lima warmer?" }];
 for (let step = 0; step < 8; step++) {
-  const completion = await ask(turns);
+  const completion = await ask();
   const results = [];
   for (const part of completion.choice) {
     if (part.type === "text") console.log(`${completion.wire} says: ${part.text}`);

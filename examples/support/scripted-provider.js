@@ -9,7 +9,8 @@ const WIRES = { "/v1/responses": "openai-responses", "/v1/messages": "anthropic"
 
 /**
  * A stand-in provider on loopback, which answers each request with the next synthetic turn of its script, and
- * rejects a history that the real one would. A turn with `frames` is cut after that many.
+ * rejects a history that the real one would. A turn with `frames` is cut after that many, and one with
+ * `status` is a refusal.
  */
 export async function scriptedProvider(script) {
   const server = createServer(async (request, response) => {
@@ -21,7 +22,11 @@ export async function scriptedProvider(script) {
       response.writeHead(400).end(JSON.stringify({ error: { message } }));
       return;
     }
-    const { frames, pauseMs = 0, ...turn } = script.shift();
+    const { frames, pauseMs = 0, status, ...turn } = script.shift();
+    if (status) {
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify({ error: turn }));
+      return;
+    }
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const frame of syntheticFrames(wire, turn).slice(0, frames)) {
       if (response.destroyed) return;

@@ -14,7 +14,7 @@ const linesOf = async (example, env) => {
 test("the tool loop fails over in mid-conversation", async () => {
   expect((await linesOf("tool-loop")).filter((line) => !line.startsWith("  ("))).toStrictEqual([
     'openai-responses calls: weather {"city":"Oslo"}',
-    "openai-responses failed: The stream ended before its end signal",
+    "openai-responses failed: overloaded",
     'anthropic calls: weather {"city":"Lima"}',
     "anthropic says: Lima is warmer.",
   ]);

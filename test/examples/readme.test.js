@@ -37,3 +37,9 @@ test("the API page's example runs", async () => {
 test("the UI page's example runs", async () => {
   expect(await outputsOf("docs/ui.md")).toStrictEqual(["complete reasoning text get_weather get_weather\n"]);
 });
+
+test("the request page's example runs", async () => {
+  expect(await outputsOf("docs/request.md")).toStrictEqual([
+    "/v1/responses application/json low temperature is not sent: the model takes none while it reasons\n",
+  ]);
+});

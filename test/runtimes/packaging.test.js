@@ -40,7 +40,7 @@ test("publint and attw are clean", async () => {
 });
 
 test("the declarations compile in a strict project", async () => {
-  const entries = ["", "/ts", "/replay", "/frames", "/partial", "/ui", "/gateway"];
+  const entries = ["", "/ts", "/replay", "/request", "/frames", "/partial", "/ui", "/gateway"];
   writeFileSync(
     join(app, "check.ts"),
     entries.map((entry, at) => `export * as entry${at} from "deltafold${entry}";`).join("\n"),
@@ -59,6 +59,6 @@ test("the main entry is at most 40 KB gzipped, with Wasm and without the feature
   expect(files.join("")).not.toMatch(/skip_thought_signature|generation-started|server_error/);
 });
 
-test.each(["ts", "replay", "partial", "ui"])("deltafold/%s never touches Wasm", (entry) => {
+test.each(["ts", "replay", "request", "partial", "ui"])("deltafold/%s never touches Wasm", (entry) => {
   expect(loadedBy(entry).join("")).not.toContain("WebAssembly");
 });

@@ -18,7 +18,13 @@ test("the results that every runtime must match are right", async () => {
   for (const [index, wire] of WIRES.entries()) {
     const completion = await fold(syntheticBody(wire));
     const calls = completion.choice.slice(2).map((call) => call.function.arguments);
-    expect(results[index]).toMatchObject({ completion, metered: completion.usage, live: calls, sharesCore: true });
+    expect(results[index]).toMatchObject({
+      completion,
+      metered: completion.usage,
+      live: calls,
+      sharesCore: true,
+      sharesError: true,
+    });
     expect([results[index].transcoded[1].text, results[index].frames.at(-1)]).toStrictEqual([
       completion.choice[1].text,
       "generation-finished",

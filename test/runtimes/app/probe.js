@@ -1,9 +1,10 @@
 // Puts every entry point of the installed package to work, the same way on every runtime.
 import { createDecoder, fold, IncompleteStreamError, stream } from "deltafold";
 import { toFrames } from "deltafold/frames";
-import { tap, transcode } from "deltafold/gateway";
+import { openExchange, tap, transcode } from "deltafold/gateway";
 import { createLiveArguments } from "deltafold/partial";
 import { replay } from "deltafold/replay";
+import { RequestError, writeRequest } from "deltafold/request";
 import { fold as foldOnTs } from "deltafold/ts";
 import bodies from "./bodies.js";
 
@@ -16,6 +17,25 @@ function readableOf(bytes) {
   });
 }
 
+function probeRequest(completion) {
+  const turns = [
+    { role: "user", text: "A text that is long enough to be lifted out of its body. ".repeat(40) },
+    { role: "assistant", completion },
+  ];
+  const { path, body } = writeRequest({ turns }, { wire: "anthropic", model: "m" });
+  const exchange = openExchange(new TextEncoder().encode(JSON.stringify(body)), { path });
+  let sharesError = false;
+  try {
+    openExchange(new Uint8Array(), { path });
+  } catch (error) {
+    sharesError = error instanceof RequestError;
+  }
+  return {
+    sharesError,
+    translated: JSON.parse(new TextDecoder().decode(exchange.translate({ wire: "openai-chat" }).body)),
+  };
+}
+
 async function probeBody(bytes) {
   const meter = tap();
   const completion = await fold(readableOf(bytes).pipeThrough(meter));
@@ -26,6 +46,7 @@ async function probeBody(bytes) {
   return {
     completion,
     frames,
+    ...probeRequest(completion),
     metered: (await meter.completion).usage,
     live: [...live.calls.values()].map((call) => call.value),
     transcoded: (await fold(readableOf(bytes).pipeThrough(transcode({ to: "anthropic" })))).choice,
