@@ -50,7 +50,8 @@ function checkFunctionCalls(messages, idPattern) {
     calls.map((call) => call.id),
     idPattern,
   );
-  for (const call of calls) assert(call.type === "function" && isObject(JSON.parse(call.function.arguments)));
+  for (const call of calls.filter(({ custom }) => typeof custom?.input !== "string"))
+    assert(call.type === "function" && isObject(JSON.parse(call.function.arguments)));
 }
 
 function chat(messages, { provider = "" }) {

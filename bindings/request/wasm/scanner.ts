@@ -49,7 +49,8 @@ class Scanner {
     const size = this.exports.splice(ranges.bytes.length, length);
     this.view();
     const output = start + length + SLACK;
-    return size === 0 ? undefined : this.bytes.slice(output, output + size);
+    // Unlike `slice`, the constructor does not first fill the copy with zeros.
+    return size === 0 ? undefined : new Uint8Array(this.bytes.subarray(output, output + size));
   }
 
   /** Makes sure that the body is in memory, with `room` after it. */
