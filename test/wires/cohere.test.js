@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { text } from "../support/parts.js";
-import { folding, thought, tokensOf } from "./support.js";
+import { callsOf, folding, letters, thought, tokensOf } from "./support.js";
 
 const fold = (...events) => folding("cohere")({ type: "message-start" }, ...events);
 const event = (type, message) => ({ type, index: 0, delta: { message } });
@@ -32,4 +32,13 @@ test("ERROR is a failure, and [DONE] alone is no end", () => {
     { code: "provider", message: "No" },
   ]);
   expect(fold("[DONE]").status).toBe("truncated");
+});
+
+test("a call keeps the first id and name, however late they come", () => {
+  const json = JSON.stringify({ path: "reports/".repeat(6) });
+  const fragments = letters(json).map((letter, at) => {
+    const suffix = at < 20 ? "" : `${at}`;
+    return event("tool-call-delta", { tool_calls: { id: suffix, function: { name: suffix, arguments: letter } } });
+  });
+  expect(callsOf(fold(event("tool-call-start", {}), fragments, end()))).toStrictEqual([["20", "20", json]]);
 });

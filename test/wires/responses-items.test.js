@@ -126,3 +126,9 @@ test("only the first text of a second message starts a passage, also after a rou
   const { serialize, deserialize } = StreamedAssistantContent;
   expect(texts.map((item) => deserialize(serialize(item)))).toStrictEqual(texts);
 });
+
+test("a call that only its arguments' last event names is delivered", () => {
+  const at = { output_index: 0, call_id: "x" };
+  const last = response("function_call_arguments.done", { ...at, name: "f", arguments: LONG });
+  expect(outcome(fold(run("function_call_arguments", LONG, at), last, ended()))).toStrictEqual([["x", "f", LONG]]);
+});

@@ -64,6 +64,7 @@ class CohereReader implements StreamReader {
         break;
       }
       case "tool-call-delta":
+        if (name || call.id) sink.calls.update(index, { name: string(name), callId: string(call.id) });
         if (fragment === undefined) sink.damageOpenParts();
         sink.calls.append(index, this.context.argumentText(fragment));
         return typeof fragment === "string" ? ARGUMENTS : undefined;

@@ -144,7 +144,10 @@ class ResponsesReader implements StreamReader {
   private readArguments(item: Item, frame: JsonObject, whole: JsonObject[string] | undefined): DeltaPaths | undefined {
     const { sink, context } = this;
     if (string(frame.type).endsWith(".done")) {
-      if (!item.closed) sink.calls.restate(item.key, { argumentsJson: context.argumentText(whole) });
+      if (item.closed) return undefined;
+      // Where no item was announced, this may be the only event that names the call.
+      if (frame.name) sink.calls.update(item.key, { name: string(frame.name), callId: string(frame.call_id) });
+      sink.calls.restate(item.key, { argumentsJson: context.argumentText(whole) });
       return undefined;
     }
     if (frame.delta === undefined) sink.damageOpenParts();
