@@ -1,4 +1,5 @@
 import type { FinishReason } from "../model/final.js";
+import { hasReplacement } from "../util/utf8.js";
 import { CallDelivery } from "./call-delivery.js";
 import { type CallFields, CallPart } from "./call-part.js";
 import type { PartContext, StreamKey } from "./part.js";
@@ -100,7 +101,9 @@ export class ToolCalls {
   /** Arguments for a deferred call. They count only if it lacks its own. */
   supplyArguments(key: StreamKey, argumentsJson: string): void {
     const call = this.routes.latest(key);
-    if (call?.lacksArguments && this.deferred?.has(call)) this.applyRestatement(call, { argumentsJson });
+    if (!call?.lacksArguments || !this.deferred?.has(call)) return;
+    // Arguments cannot mend a name or an id that had an invalid byte.
+    if (!hasReplacement(call.name + call.callId + call.toolId)) this.applyRestatement(call, { argumentsJson });
   }
 
   /** Whether the fragments under the key are one JSON object, and if `withMembers`, one that is not empty. */
@@ -187,7 +190,7 @@ export class ToolCalls {
   }
 
   private applyRestatement(call: CallPart, whole: WholeCall): void {
-    call.update(whole, true);
+    call.update(whole, !this.readsGarbledFrame);
     call.restate(whole.argumentsJson ?? "");
     if (this.readsGarbledFrame) call.defect ??= "damaged";
     this.context.effects.changed();

@@ -71,7 +71,7 @@ const REASONS = [...FAILURES, "max_tokens", "content_filter", "out_of_memory"];
 const stopsWith =
   (ending) =>
   ({ wire, frames }, index, offset) => {
-    const isWhole = offset >= (wire === "bedrock" ? Infinity : frames[index].trimEnd().length);
+    const isWhole = offset >= (wire === "bedrock" ? frames[index] : frames[index].trimEnd()).length;
     const body = toBytes([...frames.slice(0, index), frames[index].slice(0, offset)]);
     const mayComplete = signalsEnd(wire, frames.slice(0, index + (isWhole ? 1 : 0)));
     return { body, ending, intact: body.length, mayComplete };
