@@ -42,6 +42,7 @@ const config :Workerd.Config = (
     (name = "gateway", worker = (compatibilityDate = "2025-01-01", bindings = [${bindings}], modules = [
       (name = "worker.js", esModule = embed "gateway-worker/worker.js"),
       (name = "engine.wasm", wasm = embed "gateway-worker/engine.wasm"),
+      (name = "request.wasm", wasm = embed "gateway-worker/request.wasm"),
     ])),
     (name = "internet", network = (allow = ["127.0.0.1/32"])),
   ],
@@ -61,7 +62,7 @@ test.each(Object.keys(RUNTIMES))("%s serves a tool loop with signed reasoning, a
   const env = { PATH: process.env.PATH, HOME: app, DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1", ...settings };
   // A group of its own lets the test end the runtime too, where the command is only a wrapper around it.
   const child = spawn(program, args, { cwd: app, env, detached: true });
-  onTestFinished(() => process.kill(-child.pid));
+  onTestFinished(() => child.exitCode ?? process.kill(-child.pid));
   let log = "";
   for (const output of [child.stdout, child.stderr]) output.on("data", (chunk) => (log += chunk));
   const baseURL = `http://127.0.0.1:${port}`;
