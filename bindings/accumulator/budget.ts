@@ -14,6 +14,7 @@ export class Budget {
   private reservedBytes = 0;
   private parts = 0;
   private keptValues = 0;
+  private previewedValues = 0;
   /** The values that the walk in `check` has visited. */
   private visited = 0;
   private enforcing = true;
@@ -50,6 +51,12 @@ export class Budget {
   keepValues(count: number): void {
     this.keptValues += count;
     if (this.keptValues > this.limits.values) this.exceed("values");
+  }
+
+  /** Counts arguments that are parsed before their delivery, so that many wide ones are not all parsed in vain. */
+  preview(value: JsonValue): void {
+    this.previewedValues += this.check(value);
+    if (this.previewedValues > this.limits.values) this.exceed("values");
   }
 
   /** Lets a stream that has failed hand over what it holds. */

@@ -10,9 +10,12 @@ export interface WholeArguments {
 /** The message's `Budget`, which refuses text that would take too much memory once parsed. */
 interface Parser {
   parse(text: string): JsonValue | undefined;
+  preview?(value: JsonValue): void;
 }
 
 const UNLIMITED: Parser = { parse: parseJson };
+/** Shorter arguments are not counted until their delivery, since parsing them early costs little. */
+const PREVIEWED_LENGTH = 1024;
 
 export function asWholeArguments(text: string, parser = UNLIMITED): WholeArguments | undefined {
   // A failed parse throws, which is slow, so the plainly unfinished are turned away first.
@@ -76,7 +79,7 @@ export class CallArguments {
     this.unscanned.clear();
     this.scanner ??= new JsonScanner();
     if (this.closedWhole !== undefined) this.closedWhole &&= /^[ \t\r\n]*$/.test(fresh);
-    else if (this.scanner.closesIn(fresh)) this.closedWhole = asWholeArguments(this.text, this.parser) !== undefined;
+    else if (this.scanner.closesIn(fresh)) this.closedWhole = this.parsesWhole();
     return this.closedWhole === true;
   }
 
@@ -88,5 +91,11 @@ export class CallArguments {
     if (joined) return joined;
     const lastHasAll = last !== undefined && (last === this.longest || last === text.slice(start, -last.length));
     return (lastHasAll ? asWholeArguments(last, parser) : undefined) ?? unwrapArguments(text, parser);
+  }
+
+  private parsesWhole(): boolean {
+    const whole = asWholeArguments(this.text, this.parser);
+    if (whole && whole.text.length >= PREVIEWED_LENGTH) this.parser.preview?.(whole.value);
+    return whole !== undefined;
   }
 }

@@ -37,9 +37,13 @@ export class CallDelivery {
     const provider = this.router.deriveId(call.callId, call.toolId);
     const isTaken = provider !== undefined && this.ids.has(provider.callId);
     if (isTaken && this.dropsRepeats) {
-      this.context.budget.check(whole.value);
+      const values = this.context.budget.check(whole.value);
       this.repeated ??= new RepeatedCalls();
-      if (this.repeated.repeats(call, whole, this.delivered)) return;
+      if (this.repeated.repeats(call, whole, this.delivered)) {
+        // A repeat is not kept, but it was parsed, and a stream could send wide ones without end.
+        this.context.budget.keepValues(values);
+        return;
+      }
     }
     const id = provider && !isTaken ? provider.callId : mintId();
     call.emitWithheld();

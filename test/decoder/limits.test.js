@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { decode } from "../support/decode.js";
+import { expect, test, vi } from "vitest";
+import { decode, decodeChunks } from "../support/decode.js";
 import { callPiece, callStart, chatBody, chunk, finish, says } from "../support/events.js";
 import { text } from "../support/parts.js";
 
@@ -20,6 +20,7 @@ test.each([
     "several calls together",
     [0, 1, 2].map((index) => callStart(index, `x${index}`, "f", JSON.stringify({ a: zeros(40) }))),
   ],
+  ["repeats of a call", [0, 1, 2].map((index) => callStart(index, "x", "f", JSON.stringify({ a: zeros(40) })))],
   ["a text's metadata", zeros(20).map(() => chunk({ annotations: zeros(10) }))],
 ])("limits.values counts %s, and what came before is kept", (_, events) => {
   const body = chatBody(says("Hi"), events, finish(), "[DONE]");
@@ -67,4 +68,14 @@ test("a frame that spans lines is read after a torn one, however many spaces fol
     [text("Hi!")],
     ["malformed-frame", "malformed-frame"],
   ]);
+});
+
+test("of many wide calls, only those up to limits.values are parsed", () => {
+  const wide = JSON.stringify({ a: zeros(600) });
+  const calls = zeros(50).map((_, index) => callStart(index, `x${index}`, "f", wide));
+  const parse = vi.spyOn(JSON, "parse");
+  const { errors } = decodeChunks([chatBody(calls, finish())], { limits: { values: 2000 } }).completion;
+  const parsed = parse.mock.calls.filter(([source]) => source === wide).length;
+  parse.mockRestore();
+  expect([parsed, errors.at(-1)]).toStrictEqual([4, refused("values", 2000)]);
 });
