@@ -77,7 +77,9 @@ export class LineReader implements LineSink {
       return;
     }
     const trimmed = text.trim();
-    if (NESTED_LINE.test(trimmed) && nesting < MAX_NESTING) this.line(trimmed, isUtf8, nesting + 1);
+    // `data: :{"text":"a"}}` is no comment, but a frame that has lost its start.
+    const isTail = trimmed[0] === ":" && trimmed.endsWith("}") && !this.frames.parse(trimmed.replace(/^[^{]*/, ""));
+    if (NESTED_LINE.test(trimmed) && !isTail && nesting < MAX_NESTING) this.line(trimmed, isUtf8, nesting + 1);
     else if (trimmed !== "" && (this.inErrorEvent || !KEEP_ALIVE.test(trimmed))) this.value(text, isUtf8, true);
   }
 

@@ -52,7 +52,7 @@ const quits = ({ ending }) => ending === "abort" || ending === "leave";
 /** How many items or chunks a consumer takes before it leaves. One that aborts waits for the source to hang. */
 const patience = ({ ending }, random) => (ending === "leave" ? 1 + random(40) : Infinity);
 
-function summarize(items) {
+export function summarize(items) {
   return {
     calls: items.flatMap((item) => item.toolCall ?? []),
     succeeded: items.some((item) => item.type === "final"),

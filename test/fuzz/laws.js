@@ -1,5 +1,5 @@
 // What must hold whatever the fault. `clean` is the undamaged stream's message, and `arrived` a snapshot of that
-// stream from just before the fault.
+// stream from just before the fault, with the text that it had `emitted`.
 import assert from "node:assert";
 import { toBytes } from "./subjects.js";
 
@@ -95,7 +95,7 @@ function checkKept({ completion, text, sawAll, forwarded, read }, fault, truth, 
     assert(completion.usage?.[count] >= least, `${count} that had arrived are lost`);
   }
   // The stage puts white space between passages.
-  const [shown, due] = [text ?? "", lasting(textOf)].map((words) => words.replace(/\s+/g, ""));
+  const [shown, due] = [text ?? "", arrived.emitted].map((words) => words.replace(/\s+/g, ""));
   if (sawAll) assert(shown.startsWith(due), "Text that had arrived did not reach the consumer");
   if (forwarded) assert(forwarded.equals(fault.body.subarray(0, read)), "The forwarded bytes differ");
 }

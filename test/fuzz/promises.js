@@ -1,6 +1,6 @@
 import assert from "node:assert";
 import { seeded } from "../support/random.js";
-import { CONSUMERS, FaultySource } from "./consumers.js";
+import { CONSUMERS, FaultySource, summarize } from "./consumers.js";
 import { randomFault } from "./faults.js";
 import { checkLaws, readTruth } from "./laws.js";
 import { recut } from "./recut.js";
@@ -10,7 +10,7 @@ const CASES_AT_ONCE = 500;
 const TICK_MS = 250;
 const TICKS_TO_RELEASE = 4;
 const TICKS_TO_END = 20;
-const REFERENCE = { engine: "ts", events: false };
+const REFERENCE = { engine: "ts" };
 
 const instances = [];
 // The library makes its first instance with its first stream, which comes after every import.
@@ -55,8 +55,8 @@ async function runCase(api, subjects, seed) {
     const seen = await within(TICKS_TO_END, CONSUMERS[via](api, source, options, random), "The consumer never ended");
     options.to = seen.to;
     const arrived = api.createDecoder(REFERENCE);
-    arrived.push(fault.body.subarray(0, Math.min(fault.intact, seen.read)));
-    checkLaws(seen, fault, subject.truth, arrived.completion());
+    const items = arrived.push(fault.body.subarray(0, Math.min(fault.intact, seen.read)));
+    checkLaws(seen, fault, subject.truth, { ...arrived.completion(), emitted: summarize(items).text });
     await within(TICKS_TO_RELEASE, source.released, "The source was not released");
   } catch (cause) {
     const around = JSON.stringify(fault.body.toString("latin1", Math.max(0, fault.intact - 200), fault.intact + 600));
