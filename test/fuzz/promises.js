@@ -69,6 +69,8 @@ async function runCase(api, subjects, seed) {
 /** Injects one fault a seed into one of the subjects. Returns the combinations of wire, fault and consumer that ran. */
 export async function fuzzPromises(api, subjects, cases, firstSeed = 1) {
   const covered = new Set();
+  // A single case may run on the TS engine, and the heap check needs an instance.
+  api.createDecoder({ engine: "wasm" }).cancel();
   for (let done = 0; done < cases; done += CASES_AT_ONCE) {
     const seeds = Array.from({ length: Math.min(CASES_AT_ONCE, cases - done) }, (_, at) => firstSeed + done + at);
     const results = await Promise.allSettled(seeds.map((seed) => runCase(api, subjects, seed)));
