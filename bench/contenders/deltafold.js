@@ -1,14 +1,35 @@
-import { createDecoder } from "../../dist/index.js";
+import { createDecoder, stream } from "../../dist/index.js";
 
-/** From creation through `completion()`, with the wire detected and every item looked at. */
-export function decode(chunks, options) {
+/** A decoder that looks at every item, with the wire detected. */
+export function openDecoder(options) {
   const decoder = createDecoder(options);
   let finals = 0;
-  for (const chunk of chunks) for (const item of decoder.push(chunk)) if (item.type === "final") finals++;
-  for (const item of decoder.end()) if (item.type === "final") finals++;
-  const completion = decoder.completion();
-  if (options.events !== false && finals !== (completion.final ? 1 : 0)) throw new Error("The items lack their final");
-  return completion;
+  return {
+    push(chunk) {
+      for (const item of decoder.push(chunk)) if (item.type === "final") finals++;
+    },
+    finish() {
+      for (const item of decoder.end()) if (item.type === "final") finals++;
+      const completion = decoder.completion();
+      if (options.events !== false && finals !== (completion.final ? 1 : 0)) throw new Error("The items lack their final");
+      return completion;
+    },
+  };
+}
+
+/** From creation through `completion()`. */
+export function decode(chunks, options) {
+  const { push, finish } = openDecoder(options);
+  for (const chunk of chunks) push(chunk);
+  return finish();
+}
+
+export async function iterate(readable) {
+  const reply = stream(readable);
+  let last;
+  for await (const item of reply) last = item;
+  if (last.type !== "final") throw new Error("The items lack their final");
+  return reply.completion();
 }
 
 /** What every contender must agree on. Results that are no `Completion` have this form already. */
@@ -34,9 +55,9 @@ export function fastPathShare(streams) {
     parses++;
     return parse(text);
   };
-  for (const stream of streams) {
+  for (const { frames: chunks } of streams) {
     const decoder = createDecoder({ engine: "wasm" });
-    for (const frame of stream.frames) {
+    for (const frame of chunks) {
       parses = 0;
       if (decoder.push(frame).length > 0 && parses === 0) fast++;
       frames++;

@@ -1,77 +1,45 @@
 // The loop that people write for themselves: frame, `JSON.parse`, `+=`. It checks nothing, and returns no events.
+import { EventStreamCodec } from "@smithy/eventstream-codec";
 import { createParser } from "eventsource-parser";
+import { FOLDS } from "./folds.js";
 
-function chat(message, { choices, usage }) {
-  if (usage) message.usage = usage;
-  const choice = choices[0];
-  if (!choice) return;
-  const { delta } = choice;
-  if (delta.content) message.text += delta.content;
-  const thought = delta.reasoning_content || delta.reasoning;
-  if (thought) message.reasoning += thought;
-  if (delta.tool_calls) {
-    for (const { index, function: called } of delta.tool_calls) {
-      message.calls[index] ??= { name: called.name, json: "" };
-      if (called.arguments) message.calls[index].json += called.arguments;
-    }
-  }
-  if (choice.finish_reason) message.finish = choice.finish_reason;
-}
-
-function responses(message, event) {
-  switch (event.type) {
-    case "response.output_text.delta":
-      message.text += event.delta;
-      break;
-    case "response.reasoning_summary_text.delta":
-    case "response.reasoning_text.delta":
-      message.reasoning += event.delta;
-      break;
-    case "response.function_call_arguments.delta":
-      message.calls[event.output_index].json += event.delta;
-      break;
-    case "response.output_item.added":
-      if (event.item.type === "function_call") message.calls[event.output_index] = { name: event.item.name, json: "" };
-      break;
-    case "response.completed":
-      message.usage = event.response.usage;
-      message.finish = event.response.status;
-  }
-}
-
-function anthropic(message, event) {
-  const { type, delta } = event;
-  if (type === "content_block_delta") {
-    if (delta.type === "text_delta") message.text += delta.text;
-    else if (delta.type === "thinking_delta") message.reasoning += delta.thinking;
-    else if (delta.type === "input_json_delta") message.calls[event.index].json += delta.partial_json;
-  } else if (type === "content_block_start" && event.content_block.type === "tool_use") {
-    message.calls[event.index] = { name: event.content_block.name, json: "" };
-  } else if (type === "message_delta") {
-    message.usage = event.usage;
-    message.finish = delta.stop_reason;
-  }
-}
-
-function ollama(message, line) {
-  const { content, thinking, tool_calls } = line.message;
-  if (content) message.text += content;
-  if (thinking) message.reasoning += thinking;
-  if (tool_calls) for (const call of tool_calls) message.calls.push(call.function);
-  if (line.done) message.finish = line.done_reason;
-}
-
-export const FOLDS = { "openai-chat": chat, "openai-responses": responses, anthropic, ollama };
+const payloadDecoder = new TextDecoder();
+const codec = new EventStreamCodec(
+  (bytes) => payloadDecoder.decode(bytes),
+  (text) => new TextEncoder().encode(text),
+);
 
 export const emptyMessage = () => ({ text: "", reasoning: "", calls: [], usage: undefined, finish: undefined });
 
 export function finished({ text, reasoning, calls }) {
-  const parsed = calls.flatMap((call) => ({ name: call.name, arguments: call.arguments ?? JSON.parse(call.json) }));
+  const parsed = calls.flatMap(({ name, json, arguments: value }) => ({ name, arguments: value ?? JSON.parse(json || "{}") }));
   return { text, reasoning, calls: parsed };
+}
+
+function eventStreamFeed(onEvent) {
+  let rest;
+  return (chunk) => {
+    let bytes = chunk;
+    if (rest) {
+      bytes = new Uint8Array(rest.length + chunk.length);
+      bytes.set(rest);
+      bytes.set(chunk, rest.length);
+    }
+    let at = 0;
+    while (at + 4 <= bytes.length) {
+      const end = at + ((bytes[at] << 24) | (bytes[at + 1] << 16) | (bytes[at + 2] << 8) | bytes[at + 3]);
+      if (end > bytes.length) break;
+      const { headers, body } = codec.decode(bytes.subarray(at, end));
+      onEvent(JSON.parse(payloadDecoder.decode(body)), headers[":event-type"].value);
+      at = end;
+    }
+    rest = at < bytes.length ? bytes.subarray(at) : undefined;
+  };
 }
 
 /** A function that takes chunks, and calls `onEvent` with each parsed frame. */
 export function createFeed(wire, onEvent) {
+  if (wire === "bedrock") return eventStreamFeed(onEvent);
   const decoder = new TextDecoder();
   if (wire !== "ollama") {
     const parser = createParser({ onEvent: ({ data }) => data !== "[DONE]" && onEvent(JSON.parse(data)) });
@@ -85,21 +53,39 @@ export function createFeed(wire, onEvent) {
   };
 }
 
-function start(wire) {
+export function openLoop(wire) {
   const message = emptyMessage();
   const fold = FOLDS[wire];
-  return { message, feed: createFeed(wire, (event) => fold(message, event)) };
+  return { push: createFeed(wire, (event, name) => fold(message, event, name)), finish: () => finished(message) };
 }
 
 export function handRolled(wire, chunks) {
-  const { message, feed } = start(wire);
-  for (const chunk of chunks) feed(chunk);
-  return finished(message);
+  const { push, finish } = openLoop(wire);
+  for (const chunk of chunks) push(chunk);
+  return finish();
 }
 
 export async function handRolledAsync(wire, readable) {
-  const { message, feed } = start(wire);
+  const { push, finish } = openLoop(wire);
   const reader = readable.getReader();
-  for (let read = await reader.read(); !read.done; read = await reader.read()) feed(read.value);
-  return finished(message);
+  for (let read = await reader.read(); !read.done; read = await reader.read()) push(read.value);
+  return finish();
+}
+
+/** Yields each fragment as it comes, and then the message. */
+export async function* handRolledItems(wire, readable) {
+  const message = emptyMessage();
+  const fold = FOLDS[wire];
+  const items = [];
+  const feed = createFeed(wire, (event, name) => {
+    const text = fold(message, event, name);
+    if (text) items.push({ type: "delta", text });
+  });
+  const reader = readable.getReader();
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    feed(read.value);
+    for (const item of items) yield item;
+    items.length = 0;
+  }
+  yield { type: "final", message: finished(message) };
 }

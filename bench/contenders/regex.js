@@ -1,5 +1,6 @@
 // The shape trick in plain JavaScript: a sticky regex made from the last delta frame, with a fixed list of holes.
-import { emptyMessage, FOLDS, finished } from "./hand-rolled.js";
+import { FOLDS } from "./folds.js";
+import { emptyMessage, finished } from "./hand-rolled.js";
 
 const STRING = String.raw`[^"\\]*(?:\\.[^"\\]*)*`;
 const FRAGMENT = new RegExp(

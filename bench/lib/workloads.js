@@ -1,10 +1,9 @@
 // A workload is a list of streams: { wire, frames, bytes }, where `frames` has one chunk a frame.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { cutEvery, utf8 } from "../../test/support/bodies.js";
+import { concat, cutEvery, syntheticChunks } from "../../test/support/bodies.js";
 import { seeded } from "../../test/support/random.js";
 import { loadRecordings } from "../../test/support/recordings.js";
-import { syntheticFrames } from "../../test/support/synthetic.js";
 
 export const SSE_WIRES = ["openai-chat", "openai-responses", "anthropic"];
 export const LONG_FRAMES = 200;
@@ -30,12 +29,19 @@ export function syntheticTurn(kind, deltas, seed = 1) {
 }
 
 export function syntheticStream(wire, kind, deltas, seed = 1) {
-  const bytes = utf8(syntheticFrames(wire, syntheticTurn(kind, deltas, seed), seed).join(""));
+  const bytes = concat(syntheticChunks(wire, syntheticTurn(kind, deltas, seed), seed));
   return { wire, bytes, frames: cutFrames(wire, bytes) };
 }
 
+function cutMessages(bytes) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  const messages = [];
+  for (let at = 0; at < bytes.length; at += messages.at(-1).length) messages.push(bytes.subarray(at, at + view.getUint32(at)));
+  return messages;
+}
+
 function cutFrames(wire, bytes) {
-  if (wire === "bedrock") return [bytes];
+  if (wire === "bedrock") return cutMessages(bytes);
   const ends = Buffer.from(bytes)
     .toString("latin1")
     .matchAll(wire === "ollama" ? /\n|$/g : /\r?\n\r?\n|$/g);
@@ -43,7 +49,14 @@ function cutFrames(wire, bytes) {
   return cuts.slice(1).map((end, index) => bytes.subarray(cuts[index], end));
 }
 
+const recorded = new Map();
+
 export function recordedStreams(folder) {
+  if (!recorded.has(folder)) recorded.set(folder, readRecordings(folder));
+  return recorded.get(folder);
+}
+
+function readRecordings(folder) {
   const index = join(folder, "index.json");
   const rows = existsSync(index) ? JSON.parse(readFileSync(index, "utf8")) : [];
   const tags = new Map(rows.map((row) => [row.file, row.tags]));
@@ -58,10 +71,10 @@ export function recordedStreams(folder) {
   return streams;
 }
 
-/** The long streams of a wire: recorded if there is a folder, else synthetic. */
+/** The long streams of a wire: recorded if there is a folder, else synthetic. No long ones were recorded of two wires. */
 export function longStreams(wire, folder) {
-  if (!folder) {
-    const kinds = wire === "ollama" ? ["text", "reasoning"] : ["text", "reasoning", "calls"];
+  if (!folder || wire === "gemini" || wire === "bedrock") {
+    const kinds = wire === "ollama" || wire === "gemini" ? ["text", "reasoning"] : ["text", "reasoning", "calls"];
     return kinds.map((kind, seed) => syntheticStream(wire, kind, 600, seed));
   }
   return recordedStreams(folder).filter(

@@ -1,40 +1,50 @@
+import { isDeepStrictEqual } from "node:util";
 import { WIRES } from "../../test/support/synthetic.js";
 import { decode, summarize } from "../contenders/deltafold.js";
+import { handRolled } from "../contenders/hand-rolled.js";
 import { nanosEach, race, round } from "../lib/measure.js";
-import { LONG_FRAMES, largeChunks, recordedStreams, syntheticStream } from "../lib/workloads.js";
+import { recordedStreams, syntheticStream } from "../lib/workloads.js";
 
-export const title = "The default engine against the TS engine, mostly on short streams (µs a stream)";
+export const title = "Streams of up to 30 frames, one frame a chunk (µs a stream)";
 
-function workloads(folder) {
-  const all = folder
-    ? recordedStreams(folder)
-    : WIRES.filter((wire) => wire !== "bedrock").flatMap((wire) =>
-        [2, 5, 10, 40].flatMap((deltas) => ["text", "calls"].map((kind) => syntheticStream(wire, kind, deltas))),
-      );
-  const upTo = (most) => all.filter(({ frames }) => frames.length <= most);
-  return {
-    all,
-    ...(folder && { [`under ${LONG_FRAMES} frames`]: upTo(LONG_FRAMES - 1) }),
-    "up to 11 frames": upTo(11),
-  };
+const MAX_FRAMES = 30;
+
+/** The hand-rolled loop misreads some recordings, or throws on them. Those cannot be compared. */
+function loopReads({ wire, frames }) {
+  try {
+    return isDeepStrictEqual(handRolled(wire, frames), summarize(decode(frames, {})));
+  } catch {
+    return false;
+  }
 }
 
-export async function* rows({ folder, seconds }) {
-  for (const [name, streams] of Object.entries(workloads(folder))) {
-    for (const events of streams.length > 0 ? [true, false] : []) {
-      const inputs = streams.map((stream) => (events ? stream.frames : largeChunks(stream)));
-      const on = (options) => () => inputs.map((chunks) => decode(chunks, options));
-      const times = await race(
-        { ts: on({ engine: "ts", events }), wasm: on({ events }) },
-        { seconds, view: summarize },
-      );
-      yield {
-        streams: `${name} (${streams.length})`,
-        mode: events ? "events, one frame a chunk" : "message only, 16 KiB chunks",
-        TS: nanosEach(times.ts / 1000, streams.length),
-        default: nanosEach(times.wasm / 1000, streams.length),
-        "speed-up": round(times.ts / times.wasm),
-      };
-    }
+export function shortStreams(wire, folder) {
+  const all = folder
+    ? recordedStreams(folder).filter((stream) => stream.wire === wire)
+    : [2, 5, 10, 20].flatMap((deltas) => ["text", "calls"].map((kind) => syntheticStream(wire, kind, deltas)));
+  return all.filter(({ frames }) => frames.length <= MAX_FRAMES);
+}
+
+export async function* rows({ folder, seconds, wires }) {
+  for (const wire of wires ?? WIRES) {
+    const short = shortStreams(wire, folder);
+    const streams = short.filter(loopReads);
+    if (streams.length === 0) continue;
+    const each = (read) => () => streams.map(({ frames }) => read(frames));
+    const contenders = {
+      loop: each((frames) => handRolled(wire, frames)),
+      ts: each((frames) => decode(frames, { engine: "ts" })),
+      wasm: each((frames) => decode(frames, {})),
+    };
+    const times = await race(contenders, { seconds, view: summarize });
+    const micros = (time) => nanosEach(time / 1000, streams.length);
+    yield {
+      wire,
+      streams: `${streams.length} of ${short.length}`,
+      "hand-rolled": micros(times.loop),
+      TS: micros(times.ts),
+      Wasm: micros(times.wasm),
+      "speed-up": round(times.loop / times.wasm),
+    };
   }
 }

@@ -1,29 +1,77 @@
-import { decode, fastPathShare, summarize } from "../contenders/deltafold.js";
-import { handRolled } from "../contenders/hand-rolled.js";
+import { decode, fastPathShare, iterate, openDecoder, summarize } from "../contenders/deltafold.js";
+import { handRolled, handRolledItems, openLoop } from "../contenders/hand-rolled.js";
 import { nanosEach, race, round } from "../lib/measure.js";
-import { countFrames, largeChunks, longStreams, SSE_WIRES } from "../lib/workloads.js";
+import { countFrames, largeChunks, longStreams, readableOf, SSE_WIRES } from "../lib/workloads.js";
 
-export const title = "Long streams against a hand-rolled loop (ns a frame)";
+export const title = "Long streams against a hand-rolled loop (ns a frame, and speed-ups)";
 
-export async function* rows({ folder, seconds }) {
-  for (const wire of [...SSE_WIRES, "ollama"]) {
+const INTERLEAVED = 300;
+
+/** Gives each open stream one frame in turn, as a gateway's sockets would. */
+function interleave(streams, open) {
+  const readers = streams.map(() => open());
+  const results = [];
+  for (let at = 0, left = streams.length; left > 0; at++) {
+    for (let index = 0; index < streams.length; index++) {
+      const { frames } = streams[index];
+      if (at < frames.length) readers[index].push(frames[at]);
+      if (at !== frames.length - 1) continue;
+      results[index] = readers[index].finish();
+      left--;
+    }
+  }
+  return results;
+}
+
+async function inTurn(streams, read) {
+  const results = [];
+  for (const { frames } of streams) results.push(await read(readableOf(frames)));
+  return results;
+}
+
+async function lastMessage(items) {
+  let last;
+  for await (const item of items) last = item;
+  return last.message;
+}
+
+export async function* rows({ folder, seconds, wires }) {
+  for (const wire of wires ?? [...SSE_WIRES, "ollama", "gemini", "bedrock"]) {
     const streams = longStreams(wire, folder);
     if (streams.length === 0) continue;
+    const compare = (contenders) => race(contenders, { seconds: seconds / 2, view: summarize });
+    const each = (read, inputs = streams.map(({ frames }) => frames)) => () => inputs.map(read);
+    const large = streams.map(largeChunks);
+    const crowd = Array.from({ length: INTERLEAVED }, (_, index) => streams[index % streams.length]);
+
+    const one = await compare({
+      loop: each((chunks) => handRolled(wire, chunks)),
+      ts: each((chunks) => decode(chunks, { engine: "ts" })),
+      wasm: each((chunks) => decode(chunks, {})),
+    });
+    const interleaved = await compare({
+      loop: () => interleave(crowd, () => openLoop(wire)),
+      wasm: () => interleave(crowd, () => openDecoder({})),
+    });
+    const iterated = await compare({
+      loop: () => inTurn(streams, (readable) => lastMessage(handRolledItems(wire, readable))),
+      wasm: () => inTurn(streams, iterate),
+    });
+    const message = await compare({
+      loop: each((chunks) => handRolled(wire, chunks), large),
+      wasm: each((chunks) => decode(chunks, { events: false }), large),
+    });
     const frames = countFrames(streams);
-    for (const events of [true, false]) {
-      const inputs = streams.map((stream) => (events ? stream.frames : largeChunks(stream)));
-      const on = (engine) => () => inputs.map((chunks) => decode(chunks, { engine, events }));
-      const loop = () => inputs.map((chunks) => handRolled(wire, chunks));
-      const times = await race({ loop, ts: on("ts"), wasm: on("wasm") }, { seconds, view: summarize });
-      yield {
-        wire,
-        mode: events ? "events, one frame a chunk" : "message only, 16 KiB chunks",
-        "hand-rolled": nanosEach(times.loop, frames),
-        TS: nanosEach(times.ts, frames),
-        Wasm: nanosEach(times.wasm, frames),
-        "speed-up": round(times.loop / times.wasm),
-        "fast path %": round(100 * fastPathShare(streams)),
-      };
-    }
+    yield {
+      wire,
+      "hand-rolled": nanosEach(one.loop, frames),
+      TS: nanosEach(one.ts, frames),
+      Wasm: nanosEach(one.wasm, frames),
+      "one stream": round(one.loop / one.wasm),
+      [`${INTERLEAVED} interleaved`]: round(interleaved.loop / interleaved.wasm),
+      "stream()": round(iterated.loop / iterated.wasm),
+      "16 KiB, message only": round(message.loop / message.wasm),
+      "fast path %": round(100 * fastPathShare(streams)),
+    };
   }
 }

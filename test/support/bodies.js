@@ -15,22 +15,25 @@ export function eventStreamMessage(headers, payload) {
   return codec.encode({ headers: Object.fromEntries(typed), body: utf8(payload) });
 }
 
-function bedrockFrame(event) {
+const PADDING = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012345678";
+
+/** Live servers pad each payload with a start of the alphabet, of a length that varies. */
+function bedrockFrame(event, position) {
   const [[name, payload]] = Object.entries(event);
   const headers = { ":event-type": name, ":content-type": "application/json", ":message-type": "event" };
-  return eventStreamMessage(headers, JSON.stringify({ ...payload, p: "abcdefg" }));
+  return eventStreamMessage(headers, JSON.stringify({ ...payload, p: PADDING.slice(0, 1 + ((position * 37 + 6) % PADDING.length)) }));
 }
 
 /** Events as bytes, one chunk a frame. Bedrock's are written as the AWS SDK gives them: `{ eventName: payload }`. */
 export function framesOf(wire, events) {
-  return events.map((event) => (wire === "bedrock" ? bedrockFrame(event) : utf8(frameText(wire, event))));
+  return events.map((event, position) => (wire === "bedrock" ? bedrockFrame(event, position) : utf8(frameText(wire, event))));
 }
 
 export const bodyOf = (wire, events) => concat(framesOf(wire, events));
 
 /** A synthetic turn on any wire, one chunk a frame. */
-export function syntheticChunks(wire, turn = SAMPLE_TURN) {
-  return wire === "bedrock" ? framesOf(wire, syntheticEvents(wire, turn)) : syntheticFrames(wire, turn).map(utf8);
+export function syntheticChunks(wire, turn = SAMPLE_TURN, seed = 1) {
+  return wire === "bedrock" ? framesOf(wire, syntheticEvents(wire, turn)) : syntheticFrames(wire, turn, seed).map(utf8);
 }
 
 export const syntheticBody = (wire, turn) => concat(syntheticChunks(wire, turn));
