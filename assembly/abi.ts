@@ -57,8 +57,10 @@ export const LAST_MATCH_START = MATCHED + 12;
 export const LAST_MATCH_LENGTH = MATCHED + 13;
 export const SKELETON_LENGTH = MATCHED + 14;
 export const LONG_STRINGS_END = MATCHED + 15;
+/** With FRAME: the start of the ignored lines before it, such as its `event:` line. */
+export const LEAD_START = MATCHED + 16;
 /** Written by the host: the number that the next transcoded frame carries. */
-export const SEQUENCE = MATCHED + 16;
+export const SEQUENCE = MATCHED + 17;
 
 // Why `feed` or `resume` returned.
 export const DONE = 0;

@@ -70,9 +70,13 @@ export class Bytes {
 
   append(from: usize, length: u32): bool {
     if (!this.reserve(length)) return false;
+    this.appendReserved(from, length);
+    return true;
+  }
+
+  appendReserved(from: usize, length: u32): void {
     copyLoosely(this.start + this.length, from, length);
     this.length += length;
-    return true;
   }
 
   /** False when memory runs out, which leaves the buffer as it was. */

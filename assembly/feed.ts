@@ -14,6 +14,7 @@ import {
   JSON_START,
   KEEPS_CONTENT,
   KEEPS_LAST_MATCH,
+  LEAD_START,
   MATCHED,
   MAX_CARRY_BYTES,
   OUTPUT,
@@ -34,7 +35,7 @@ import {
 } from "./abi";
 import { findMessageEnd, headersLength, totalLength } from "./event-stream";
 import { surplus, written } from "./json";
-import { findLineEnd, jsonOfLine, skipIgnoredLines } from "./lines";
+import { findLineEnd, isLineBreak, jsonOfLine, skipIgnoredLines } from "./lines";
 import { report } from "./result";
 import { match, Shape } from "./shape";
 import { MAX_CREDIT, Stream } from "./stream";
@@ -42,13 +43,15 @@ import { writeFrame } from "./transcode";
 
 let cursor: usize = 0;
 let inputEnd: usize = 0;
+/** The start of the ignored lines before the frame that matched no shape. */
+let leadStart: usize = 0;
 
 /** The end of the frame at `at` if it has the shape, else 0. `messageEnd` is 0 unless it is an event-stream message. */
 function matchFrame(shape: Shape, at: usize, messageEnd: usize, text: usize, counter: u32): usize {
-  if (!messageEnd) return match(shape, at, text, counter);
+  if (!messageEnd) return match(shape, at - shape.leadLength, shape.leadLength, text, counter);
   // Headers hold zero bytes, so they may be compared only where they are known to lie within the input.
   if (headersLength(at) !== shape.jsonOffset) return 0;
-  return match(shape, at + PRELUDE_BYTES, text, counter) === messageEnd - CRC_BYTES ? messageEnd : 0;
+  return match(shape, at + PRELUDE_BYTES, 0, text, counter) === messageEnd - CRC_BYTES ? messageEnd : 0;
 }
 
 /** Makes another shape the current one if the frame has it. */
@@ -112,6 +115,7 @@ function leaveFrame(stream: Stream, start: usize, messageEnd: usize): i32 {
   const json = messageEnd ? start + PRELUDE_BYTES + headersLength(start) : jsonOfLine(start);
   if (!json) return FALL_BACK;
   cursor = next;
+  report(LEAD_START, leadStart);
   report(FRAME_START, start);
   report(FRAME_END, end);
   report(JSON_START, json);
@@ -120,15 +124,17 @@ function leaveFrame(stream: Stream, start: usize, messageEnd: usize): i32 {
 
 /** Adds matches to what the stream keeps for the host. False if memory runs out, which leaves all as it was. */
 function keepMatches(stream: Stream, shape: Shape, textLength: u32, json: usize, jsonEnd: usize): bool {
+  const run = stream.run;
   const keepsContent = (stream.options & KEEPS_CONTENT) !== 0;
-  if (keepsContent && !stream.run.reserve(textLength)) return false;
+  if (keepsContent && !run.reserve(textLength)) return false;
   if (shape.options & KEEPS_LAST_MATCH && !stream.lastMatch.replace(json, <u32>(jsonEnd - json))) return false;
-  if (keepsContent) stream.run.append(TEXT, textLength);
+  if (keepsContent) run.appendReserved(TEXT, textLength);
   return true;
 }
 
 export function resume(stream: Stream, budget: u32): i32 {
   const shape = stream.current;
+  const options = shape ? shape.options : 0;
   const isEventStream = (stream.options & EVENT_STREAM) !== 0;
   const textLimit = <usize>TEXT + budget - stream.run.length;
   let at = cursor;
@@ -137,40 +143,62 @@ export function resume(stream: Stream, budget: u32): i32 {
   let counter = stream.counter;
   let matched: u32 = 0;
   let units: u32 = 0;
-  let lastStart: usize = 0;
+  // Where the template lies over the current frame, and over the last that matched.
+  let origin: usize = 0;
+  let lastOrigin: usize = 0;
   let lastEnd: usize = 0;
   let messageEnd: usize = 0;
   let status = DONE;
 
   while (true) {
-    if (!isEventStream) at = skipIgnoredLines(at, inputEnd);
-    if (at >= inputEnd) break;
-    status = FRAME;
-    if (isEventStream) {
-      messageEnd = findMessageEnd(at, inputEnd, stream.maxMessageBytes);
-      if (!messageEnd) status = FALL_BACK;
-      if (!messageEnd || messageEnd > inputEnd) break;
+    let end: usize = 0;
+    if (!isEventStream) {
+      while (isLineBreak(load<u8>(at))) at++;
+      if (at >= inputEnd) break;
+      // Most frames match here, together with the `event:` line before them.
+      if (shape) end = inline.always(match(shape, at, 0, text, counter));
+      origin = at;
     }
-    if (!shape) break;
-    const end = matchFrame(shape, at, messageEnd, text, counter);
-    if (!end && switchShape(stream, at, messageEnd, text, counter)) status = SWITCHED;
+    if (!end) {
+      leadStart = at;
+      if (!isEventStream) at = skipIgnoredLines(at, inputEnd);
+      if (at >= inputEnd) break;
+      status = FRAME;
+      if (isEventStream) {
+        messageEnd = findMessageEnd(at, inputEnd, stream.maxMessageBytes);
+        if (!messageEnd) status = FALL_BACK;
+        if (!messageEnd || messageEnd > inputEnd) break;
+      }
+      if (!shape) break;
+      end = matchFrame(shape, at, messageEnd, text, counter);
+      if (!end && switchShape(stream, at, messageEnd, text, counter)) status = SWITCHED;
+      if (!end) break;
+      origin = isEventStream ? at + PRELUDE_BYTES : at - shape.leadLength;
+    }
     // A fragment over the budget goes the slow way, which reports the limit.
-    if (!end || written > textLimit) break;
+    if (written > textLimit) {
+      leadStart = at;
+      if (!isEventStream) at = skipIgnoredLines(at, inputEnd);
+      status = FRAME;
+      break;
+    }
     units += <u32>(written - text) - surplus;
     text = written;
     store<u32>(matched << 2, units, TEXT_ENDS);
-    lastStart = at;
+    lastOrigin = origin;
     lastEnd = at = end;
-    if (shape.options & COUNTS) counter++;
-    if (shape.options & TRANSCODES) output = writeFrame(shape, output, load<u32>(SEQUENCE << 2) + matched);
+    if (options & COUNTS) counter++;
+    if (options & TRANSCODES) output = writeFrame(changetype<Shape>(shape), output, load<u32>(SEQUENCE << 2) + matched);
     matched++;
     status = output - OUTPUT < <usize>OUTPUT_PAUSE_BYTES ? DONE : PAUSE;
     if (status === PAUSE) break;
   }
 
   if (shape && matched) {
-    const json = lastStart + shape.jsonOffset + (isEventStream ? PRELUDE_BYTES : 0);
-    if (keepMatches(stream, shape, <u32>(text - TEXT), json, lastEnd - (isEventStream ? CRC_BYTES : 0))) {
+    const json = lastOrigin + shape.jsonOffset;
+    if (
+      inline.always(keepMatches(stream, shape, <u32>(text - TEXT), json, lastEnd - (isEventStream ? CRC_BYTES : 0)))
+    ) {
       report(TEXT_LENGTH, text - TEXT);
       report(OUTPUT_LENGTH, output - OUTPUT);
       stream.counter = counter;

@@ -11,6 +11,7 @@ import {
   FRAME_START,
   HOLES,
   JSON_START,
+  LEAD_START,
   MAX_HOLES,
   PATH_PRIME,
   PATH_SEED,
@@ -33,7 +34,7 @@ import {
   QUOTE,
   SPACE,
 } from "./ascii";
-import { areEqual, copyLoosely } from "./bytes";
+import { areEqual, copyLoosely, findEither } from "./bytes";
 import { allocate } from "./heap";
 import { positiveValue, skipNumber, skipPositive, skipString } from "./json";
 import { reported } from "./result";
@@ -54,6 +55,7 @@ import {
 import { Stream } from "./stream";
 
 const MAX_TEMPLATE_BYTES: usize = 8192;
+const MAX_LEAD_BYTES: usize = 128;
 const MAX_NESTING = 16;
 /** Out of credit, a stream still learns one frame in this many, in case it has turned regular. */
 const RETRY_INTERVAL = 16;
@@ -221,13 +223,17 @@ export function learn(stream: Stream, pathCount: u32, options: u32, prefix: u32,
   if (stream.credit === -RETRY_INTERVAL) stream.credit = 0;
   if (stream.credit-- < 0) return -1;
   pathsEnd = PATHS + pathCount * 8;
-  // A message's shape leaves out its lengths and checksums. A line's takes in the line break.
+  // A message's shape leaves out its lengths and checksums. A line's takes in the lines before and its line break.
   const isMessage = (stream.options & EVENT_STREAM) !== 0;
-  const start = reported(FRAME_START) + (isMessage ? PRELUDE_BYTES : 0);
+  const frame = reported(FRAME_START);
+  const lead = reported(LEAD_START);
+  const keepsLead = !isMessage && frame - lead <= MAX_LEAD_BYTES && findEither(lead, frame, 0, 0) === frame;
+  const start = isMessage ? frame + PRELUDE_BYTES : keepsLead ? lead : frame;
   const end = isMessage ? reported(FRAME_END) - CRC_BYTES : reported(FRAME_END) + 1;
   const shape = deriveShape(start, reported(JSON_START), end, prefix + infix + suffix);
   if (!shape) return -1;
   shape.options = counter ? options | COUNTS : options;
+  shape.leadLength = keepsLead ? <u32>(frame - lead) : 0;
   shape.prefixLength = prefix;
   shape.infixLength = infix;
   shape.suffixLength = suffix;

@@ -9,7 +9,7 @@ const EVENT_FIELD: u64 = 0x3a746e657665;
 const ID_FIELD: u64 = 0x3a6469;
 const ERROR_NAME: u64 = 0x726f727265;
 
-function isLineBreak(byte: i32): bool {
+export function isLineBreak(byte: i32): bool {
   return byte === LF || byte === CR;
 }
 

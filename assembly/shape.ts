@@ -42,6 +42,8 @@ export class Shape {
   size: u32;
   options: u32;
   template: usize;
+  /** The bytes of ignored lines with which the template starts. A frame may match without them. */
+  leadLength: u32;
   /** Where the JSON starts in the template. */
   jsonOffset: u32;
   affixes: usize;
@@ -66,12 +68,13 @@ function skipTwin(start: usize): usize {
 
 /**
  * Returns the end of the frame at `frame` if it has this shape, else 0, and unescapes its fragment to `text`.
- * The input ends in a zero byte and a template's JSON has none, so no match runs past it.
+ * The template's first `from` bytes are left out of the comparison.
+ * The input ends in a zero byte and a line's template has none, so no match runs past it.
  */
-export function match(shape: Shape, frame: usize, text: usize, counter: u32): usize {
+export function match(shape: Shape, frame: usize, from: usize, text: usize, counter: u32): usize {
   const template = shape.template;
   let next = firstHole(shape);
-  let offset: usize = 0;
+  let offset = from;
   // Where the template's first byte would lie in the input, given the holes passed so far.
   let origin = frame;
   while (true) {

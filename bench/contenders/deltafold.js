@@ -11,7 +11,8 @@ export function openDecoder(options) {
     finish() {
       for (const item of decoder.end()) if (item.type === "final") finals++;
       const completion = decoder.completion();
-      if (options.events !== false && finals !== (completion.final ? 1 : 0)) throw new Error("The items lack their final");
+      if (options.events !== false && finals !== (completion.final ? 1 : 0))
+        throw new Error("The items lack their final");
       return completion;
     },
   };

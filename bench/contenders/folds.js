@@ -104,7 +104,8 @@ function cohere(message, { type, index, delta }) {
     return thinking ? addReasoning(message, thinking) : addText(message, text);
   }
   if (type === "tool-plan-delta") return addReasoning(message, delta.message.tool_plan);
-  if (type === "tool-call-delta") return addArguments(message.calls[index], delta.message.tool_calls.function.arguments);
+  if (type === "tool-call-delta")
+    return addArguments(message.calls[index], delta.message.tool_calls.function.arguments);
   if (type === "tool-call-start") {
     message.calls[index] = { name: delta.message.tool_calls.function.name, json: "" };
   } else if (type === "message-end") {

@@ -12,7 +12,10 @@ const codec = new EventStreamCodec(
 export const emptyMessage = () => ({ text: "", reasoning: "", calls: [], usage: undefined, finish: undefined });
 
 export function finished({ text, reasoning, calls }) {
-  const parsed = calls.flatMap(({ name, json, arguments: value }) => ({ name, arguments: value ?? JSON.parse(json || "{}") }));
+  const parsed = calls.flatMap(({ name, json, arguments: value }) => ({
+    name,
+    arguments: value ?? JSON.parse(json || "{}"),
+  }));
   return { text, reasoning, calls: parsed };
 }
 

@@ -36,7 +36,8 @@ export function syntheticStream(wire, kind, deltas, seed = 1) {
 function cutMessages(bytes) {
   const view = new DataView(bytes.buffer, bytes.byteOffset);
   const messages = [];
-  for (let at = 0; at < bytes.length; at += messages.at(-1).length) messages.push(bytes.subarray(at, at + view.getUint32(at)));
+  for (let at = 0; at < bytes.length; at += messages.at(-1).length)
+    messages.push(bytes.subarray(at, at + view.getUint32(at)));
   return messages;
 }
 

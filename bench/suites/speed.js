@@ -40,7 +40,10 @@ export async function* rows({ folder, seconds, wires }) {
     const streams = longStreams(wire, folder);
     if (streams.length === 0) continue;
     const compare = (contenders) => race(contenders, { seconds: seconds / 2, view: summarize });
-    const each = (read, inputs = streams.map(({ frames }) => frames)) => () => inputs.map(read);
+    const each =
+      (read, inputs = streams.map(({ frames }) => frames)) =>
+      () =>
+        inputs.map(read);
     const large = streams.map(largeChunks);
     const crowd = Array.from({ length: INTERLEAVED }, (_, index) => streams[index % streams.length]);
 

@@ -1,10 +1,10 @@
 import { type Limits, limitFault } from "../model/options.js";
 import { copyJson, type JsonValue, parseJson } from "../util/json.js";
 import { exceedsValues } from "../util/json-text.js";
-import { utf8Length } from "../util/utf8.js";
 
 /** What a table's entry costs besides its label. */
 const ENTRY_BYTES = 64;
+const PUNCTUATION_BYTES = 3;
 const RESERVE_BYTES = 65536;
 const RESERVE_BYTES_PER_PART = 1024;
 
@@ -15,8 +15,9 @@ export class Budget {
   private parts = 0;
   private keptValues = 0;
   private previewedValues = 0;
-  /** The values that the walk in `check` has visited. */
+  /** The values that the walk in `check` has visited, and about their size as JSON. */
   private visited = 0;
+  private visitedBytes = 0;
   private enforcing = true;
 
   constructor(
@@ -73,6 +74,7 @@ export class Budget {
   /** Every value that is handed on passes here first, since copying and serialising it recurse. Returns its size. */
   check(value: JsonValue | undefined): number {
     this.visited = 0;
+    this.visitedBytes = 0;
     this.visit(value, this.limits.depth);
     return this.visited;
   }
@@ -80,16 +82,22 @@ export class Budget {
   /** A private copy of a value for the message to keep. */
   admit<T extends JsonValue>(value: T): T {
     this.keepValues(this.check(value));
-    this.spend(utf8Length(JSON.stringify(value)));
+    this.spend(this.visitedBytes);
     return copyJson(value);
   }
 
   private visit(value: JsonValue | undefined, depth: number): void {
     if (++this.visited > this.limits.values) throw limitFault(this.limits, "values");
+    this.visitedBytes += typeof value === "string" ? value.length + PUNCTUATION_BYTES : PUNCTUATION_BYTES;
     if (typeof value !== "object" || value === null) return;
     if (depth === 0) throw limitFault(this.limits, "depth");
     if (Array.isArray(value)) for (const element of value) this.visit(element, depth - 1);
-    else for (const key in value) this.visit(value[key], depth - 1);
+    else {
+      for (const key in value) {
+        this.visitedBytes += key.length + PUNCTUATION_BYTES;
+        this.visit(value[key], depth - 1);
+      }
+    }
   }
 
   private exceed(name: keyof Limits): void {

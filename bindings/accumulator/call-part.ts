@@ -1,7 +1,8 @@
+import type { StreamItem } from "../model/items.js";
 import type { OptionalId } from "../model/provider-call-id.js";
 import type { CallError } from "../model/stream-error.js";
 import type { ToolCall } from "../model/tool-call.js";
-import { compact, copyJson, type JsonObject, type JsonValue } from "../util/json.js";
+import { compact, copyInto, copyJson, type JsonObject, type JsonValue } from "../util/json.js";
 import { mintCorrelator } from "../util/mint.js";
 import { utf8Length } from "../util/utf8.js";
 import { asWholeArguments, CallArguments, unwrapArguments } from "./call-arguments.js";
@@ -86,11 +87,10 @@ export class CallPart extends Part {
     return this.restated || this.arguments.text || this.fallback;
   }
 
-  emitDelta(delta: string): void {
-    const { items } = this.context;
-    if (this.deltas === "withheld" || !items.wantsDeltas) return;
+  deltaItem(delta: string): StreamItem | undefined {
+    if (this.deltas === "withheld") return undefined;
     this.deltas = "emitted";
-    items.emit({ type: "tool-call-delta", internalCallId: this.correlator, content: { type: "delta", delta } });
+    return { type: "tool-call-delta", internalCallId: this.correlator, content: { type: "delta", delta } };
   }
 
   store(text: string): void {
@@ -165,17 +165,15 @@ export class CallPart extends Part {
     return text === "" || text === "null";
   }
 
-  deliver(identity: Pick<ToolCall, "id" | "provider">, { text, value }: Arguments): void {
+  deliver({ id, provider }: Pick<ToolCall, "id" | "provider">, { text, value }: Arguments): void {
     const { budget, items } = this.context;
     budget.keepValues(budget.check(value));
-    this.delivered = compact({
-      ...identity,
-      function: { name: this.name, arguments: value, argumentsJson: text },
-      signature: this.signature || undefined,
-      additionalParams: this.params,
-    });
-    if (items.wanted)
-      items.emit({ type: "tool-call", toolCall: copyJson(this.delivered), internalCallId: this.correlator });
+    const called = { name: this.name, arguments: value, argumentsJson: text };
+    const toolCall: ToolCall = provider ? { id, provider, function: called } : { id, function: called };
+    if (this.signature) toolCall.signature = this.signature;
+    if (this.params) toolCall.additionalParams = this.params;
+    this.delivered = toolCall;
+    if (items.wanted) items.emit({ type: "tool-call", toolCall: copyJson(toolCall), internalCallId: this.correlator });
   }
 
   fail(code: CallError["code"]): void {
@@ -191,7 +189,7 @@ export class CallPart extends Part {
   }
 
   addTo({ choice }: Snapshot): void {
-    if (this.delivered) choice.push({ type: "tool-call", ...copyJson(this.delivered) });
+    if (this.delivered) choice.push(copyInto({ type: "tool-call" as const }, this.delivered));
   }
 
   private keep(text: string, old: string): string {

@@ -6,7 +6,7 @@ import type { StreamItem } from "../model/items.js";
 import { type DecodeOptions, resolveLimits } from "../model/options.js";
 import { type FatalError, messageOf, StreamFault } from "../model/stream-error.js";
 import type { Wire } from "../model/wire.js";
-import { compact, copyJson, type JsonValue } from "../util/json.js";
+import { copyJson, type JsonValue } from "../util/json.js";
 import { Budget } from "./budget.js";
 import { FrameEffects } from "./frame-effects.js";
 import { type ItemListener, ItemQueue } from "./item-queue.js";
@@ -28,6 +28,16 @@ export interface Finish {
   reason?: FinishReason | undefined;
   native?: string | undefined;
   raw?: JsonValue | undefined;
+}
+
+function copyUsage(usage: Usage): Usage {
+  return usage.extraPasses ? copyJson(usage) : { ...usage };
+}
+
+function copyFinal(final: StreamFinal): StreamFinal {
+  const copy = { ...final, usage: copyUsage(final.usage) };
+  if (final.raw) copy.raw = copyJson(final.raw);
+  return copy;
 }
 
 /** One assistant message under construction: its parts, its metadata and how it ends. */
@@ -123,19 +133,18 @@ export class Message implements PartContext {
     this.budget.check(raw);
     this.closeTextAndReasoning();
     this.resolveCalls(verdictOf(reason));
-    this.final = compact({
-      provider: this.provider ?? this.wire ?? "custom",
-      usage: this.usage ?? usageOf({}),
-      finishReason: (reason ?? "stop") === "stop" && this.toolCalls?.anyDelivered ? "tool-calls" : reason,
-      nativeFinishReason: native || undefined,
-      model: this.model || undefined,
-      messageId: this.messageId || undefined,
-      responseId: this.responseId || undefined,
-      providerRequestId: this.requestId || undefined,
-      raw: this.readsCallersObjects ? copyJson(raw) : raw,
-    });
+    const final: StreamFinal = { provider: this.provider ?? this.wire ?? "custom", usage: this.usage ?? usageOf({}) };
+    const finishReason = (reason ?? "stop") === "stop" && this.toolCalls?.anyDelivered ? "tool-calls" : reason;
+    if (finishReason) final.finishReason = finishReason;
+    if (native) final.nativeFinishReason = native;
+    if (this.model) final.model = this.model;
+    if (this.messageId) final.messageId = this.messageId;
+    if (this.responseId) final.responseId = this.responseId;
+    if (this.requestId) final.providerRequestId = this.requestId;
+    if (raw !== undefined) final.raw = this.readsCallersObjects ? copyJson(raw) : raw;
+    this.final = final;
     this.status = "complete";
-    if (this.items.wanted) this.items.emit({ type: "final", final: copyJson(this.final) });
+    if (this.items.wanted) this.items.emit({ type: "final", final: copyFinal(final) });
   }
 
   fail(cause: FatalError): void {
@@ -193,8 +202,8 @@ export class Message implements PartContext {
     completion.choice = [];
     completion.unknown = [];
     this.order.addTo(completion);
-    if (usage) completion.usage = copyJson(usage);
-    if (final) completion.final = copyJson(final);
+    if (usage) completion.usage = copyUsage(usage);
+    if (final) completion.final = copyFinal(final);
     completion.errors = copyJson(this.items.errors);
     return completion;
   }

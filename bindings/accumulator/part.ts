@@ -1,4 +1,5 @@
 import type { FragmentTarget } from "../engines/fast-path.js";
+import type { StreamItem } from "../model/items.js";
 import { endsInHighSurrogate, utf8Length } from "../util/utf8.js";
 import type { Budget } from "./budget.js";
 import type { FrameEffects } from "./frame-effects.js";
@@ -32,7 +33,7 @@ export abstract class Part implements FragmentTarget, Placed {
     return false;
   }
 
-  abstract emitDelta(fragment: string): void;
+  abstract deltaItem(fragment: string): StreamItem | undefined;
   abstract store(text: string): void;
   abstract addTo(snapshot: Snapshot): void;
 
@@ -66,6 +67,11 @@ export abstract class Part implements FragmentTarget, Placed {
   /** Gives up waiting for a surrogate's pair. */
   flush(): void {
     if (this.halfPair !== "") this.take(this.dropHalfPair().toWellFormed());
+  }
+
+  protected emitDelta(fragment: string): void {
+    const item = this.context.items.wantsDeltas && this.deltaItem(fragment);
+    if (item) this.context.items.emit(item);
   }
 
   protected dropHalfPair(): string {

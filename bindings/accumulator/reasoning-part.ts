@@ -1,4 +1,5 @@
 import type { Reasoning, ReasoningContent } from "../model/content.js";
+import type { StreamItem } from "../model/items.js";
 import { GrowingString } from "../util/growing-string.js";
 import { copyJson, type JsonObject } from "../util/json.js";
 import { mintCorrelator } from "../util/mint.js";
@@ -45,13 +46,11 @@ export class ReasoningPart extends Part {
     return this.content.length === 0;
   }
 
-  emitDelta(reasoning: string): void {
+  deltaItem(reasoning: string): StreamItem {
     const { correlator: id, providerId } = this;
-    const { items } = this.context;
-    if (!items.wantsDeltas) return;
-    items.emit(
-      providerId ? { type: "reasoning-delta", id, providerId, reasoning } : { type: "reasoning-delta", id, reasoning },
-    );
+    return providerId
+      ? { type: "reasoning-delta", id, providerId, reasoning }
+      : { type: "reasoning-delta", id, reasoning };
   }
 
   store(text: string): void {

@@ -28,10 +28,13 @@ class TextBlock extends Part {
     return this.content.text === "";
   }
 
-  emitDelta(text: string): void {
+  deltaItem(text: string): StreamItem & { type: "text" } {
+    return this.refusal ? { type: "text", text, additionalParams: { refusal: true } } : { type: "text", text };
+  }
+
+  protected override emitDelta(text: string): void {
     const { passage } = this;
-    const item: StreamItem = { type: "text", text };
-    if (this.refusal) item.additionalParams = { refusal: true };
+    const item = this.deltaItem(text);
     if (passage.state === "ended") item.starts = true;
     passage.state = "open";
     this.emitted = true;

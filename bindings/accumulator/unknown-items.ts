@@ -15,7 +15,7 @@ class UnknownItem extends Part {
   /** How many frames had been damaged when it opened. */
   damagedBefore = 0;
 
-  emitDelta(): void {}
+  deltaItem(): undefined {}
 
   store(text: string): void {
     this.json.append(text);

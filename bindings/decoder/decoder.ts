@@ -1,5 +1,6 @@
 import { Message } from "../accumulator/message.js";
 import type { OpenEngine } from "../engines/engine.js";
+import type { FastPath } from "../engines/fast-path.js";
 import type { Completion } from "../model/completion.js";
 import type { StreamItem } from "../model/items.js";
 import type { EngineName } from "../model/options.js";
@@ -36,6 +37,8 @@ export class StreamDecoder implements Decoder {
   private readonly frames: FrameReader;
   private readonly body: Body;
   private readonly httpError: HttpErrorBody | undefined;
+  /** Present while the stream is open and framed by Wasm. */
+  private fastPath: FastPath | undefined;
   /** Made on the first parsed event. */
   private sdkEvents: SdkEvents | undefined;
   private hasEvents = false;
@@ -75,19 +78,14 @@ export class StreamDecoder implements Decoder {
 
   push(chunk: Uint8Array | string): StreamItem[] {
     const bytes = chunk instanceof Uint8Array ? chunk : this.toBytes(chunk);
-    const { message, httpError } = this;
-    if (message.ended) return [];
+    const { fastPath } = this;
     try {
-      if (!httpError) {
-        this.body.feed(bytes);
-      } else {
-        httpError.feed(bytes);
-        if (httpError.isFull) message.fail(httpError.toError());
-      }
+      if (fastPath && bytes.length <= fastPath.maxChunkBytes) return fastPath.feedDeltas(bytes) ?? this.takeItems();
+      if (!this.message.ended) this.feed(bytes);
     } catch (thrown) {
       this.failFromThrown(thrown);
     }
-    return message.takeItems();
+    return this.takeItems();
   }
 
   pushEvent(event: unknown): StreamItem[] {
@@ -137,6 +135,7 @@ export class StreamDecoder implements Decoder {
   cancel(): void {
     if (this.message.ended) return;
     this.flushBuffered();
+    this.fastPath = undefined;
     this.message.cancel();
   }
 
@@ -162,6 +161,17 @@ export class StreamDecoder implements Decoder {
     } catch (thrown) {
       this.failFromThrown(thrown);
     }
+    return this.takeItems();
+  }
+
+  private feed(bytes: Uint8Array): void {
+    const { httpError } = this;
+    (httpError ?? this.body).feed(bytes);
+    if (httpError?.isFull) this.message.fail(httpError.toError());
+  }
+
+  private takeItems(): StreamItem[] {
+    this.fastPath = this.message.ended ? undefined : this.frames.shapes.fastPath;
     return this.message.takeItems();
   }
 

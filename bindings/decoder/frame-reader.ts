@@ -3,6 +3,7 @@ import { string } from "../codec/fields.js";
 import { providerError, reportsError } from "../codec/provider-error.js";
 import { DONE, type ReaderContext, type StreamReader } from "../codec/stream-reader.js";
 import type { FastPathHost, TemplateSink } from "../engines/fast-path.js";
+import type { StreamItem } from "../model/items.js";
 import type { DecodeOptions, Limits } from "../model/options.js";
 import type { FatalError } from "../model/stream-error.js";
 import type { Wire } from "../model/wire.js";
@@ -67,6 +68,10 @@ export class FrameReader implements FastPathHost, ReaderContext {
   /** Until the wire is known, an error may quote the frame's own text. A long frame's values must be counted. */
   takesParsed(bytes: number): boolean {
     return this.recognized && bytes <= this.limits.values;
+  }
+
+  emit(item: StreamItem): void {
+    this.message.items.emit(item);
   }
 
   spend(bytes: number): void {

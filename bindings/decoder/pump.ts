@@ -42,6 +42,32 @@ export class Pump {
     return this.decoder.status !== "streaming";
   }
 
+  /** The source's next read, for `take` or, if it rejects, `fail`. */
+  read(): Promise<Read> {
+    return this.chunks.next();
+  }
+
+  /** The items of one read. */
+  take({ done, value }: Read): StreamItem[] {
+    if (this.ended) return [];
+    const items = done ? this.decoder.end() : this.push(value);
+    if (!this.ended) return items;
+    this.removeAbortListener();
+    if (done) return items;
+    if (this.decoder.status === "complete") this.chunks.finish();
+    else this.chunks.cancel();
+    return items;
+  }
+
+  fail(thrown: unknown): StreamItem[] {
+    if (this.ended) return [];
+    const items = this.decoder.sourceFailed(thrown);
+    this.removeAbortListener();
+    // An SDK that throws on an error event may leave its request open.
+    this.chunks.cancel();
+    return items;
+  }
+
   /** Reads until there are items to return or the stream has ended. */
   async advance(): Promise<StreamItem[]> {
     while (!this.ended) {
@@ -49,21 +75,9 @@ export class Pump {
       try {
         read = await this.chunks.next();
       } catch (thrown) {
-        if (this.ended) break;
-        const items = this.decoder.sourceFailed(thrown);
-        this.removeAbortListener();
-        // An SDK that throws on an error event may leave its request open.
-        this.chunks.cancel();
-        return items;
+        return this.fail(thrown);
       }
-      if (this.ended) break;
-      const items = read.done ? this.decoder.end() : this.take(read.value);
-      if (this.ended) {
-        this.removeAbortListener();
-        if (read.done) return items;
-        if (this.decoder.status === "complete") this.chunks.finish();
-        else this.chunks.cancel();
-      }
+      const items = this.take(read);
       if (items.length > 0) return items;
     }
     return [];
@@ -76,7 +90,7 @@ export class Pump {
     this.chunks.cancel(reason);
   }
 
-  private take(chunk: unknown): StreamItem[] {
+  private push(chunk: unknown): StreamItem[] {
     const isFirst = !this.started;
     this.started = true;
     if (ArrayBuffer.isView(chunk) || typeof chunk === "string") return this.decoder.push(chunk as Uint8Array | string);

@@ -2,7 +2,10 @@ import type { OpenEngine } from "../engines/engine.js";
 import { type Completion, IncompleteStreamError } from "../model/completion.js";
 import type { StreamItem } from "../model/items.js";
 import type { Source } from "../model/options.js";
+import type { Read } from "./chunks.js";
 import { Pump, type StreamOptions } from "./pump.js";
+
+type Result = IteratorResult<StreamItem>;
 
 export interface AssistantStream extends AsyncIterable<StreamItem> {
   /** Ends the iteration without an error item, and cancels the source. */
@@ -19,7 +22,14 @@ export class ItemStream implements AssistantStream, AsyncIterableIterator<Stream
   private position = 0;
   private cancelled = false;
   /** The read under way, which a second `next` must wait for. */
-  private reading: Promise<IteratorResult<StreamItem>> | undefined;
+  private reading: Promise<Result> | undefined;
+
+  private readonly onRead = (read: Read): Result | Promise<Result> => {
+    const items = this.pump.take(read);
+    // A chunk with no item is rare, so only then is there a further promise between the read and the caller.
+    return items.length > 0 ? this.start(items) : this.pump.advance().then((later) => this.start(later));
+  };
+  private readonly onFailure = (thrown: unknown): Result => this.start(this.pump.fail(thrown));
 
   constructor(openEngine: OpenEngine, source: Source, options: StreamOptions) {
     this.pump = new Pump(openEngine, source, { ...options, events: true });
@@ -30,19 +40,14 @@ export class ItemStream implements AssistantStream, AsyncIterableIterator<Stream
     return this;
   }
 
-  next(): Promise<IteratorResult<StreamItem>> {
+  next(): Promise<Result> {
     if (this.reading) return this.reading.then(() => this.next());
     if (this.position < this.items.length || this.pump.ended) return Promise.resolve(this.shift());
-    this.reading = this.pump.advance().then((items) => {
-      this.reading = undefined;
-      this.position = 0;
-      this.items = items;
-      return this.shift();
-    });
+    this.reading = this.pump.read().then(this.onRead, this.onFailure);
     return this.reading;
   }
 
-  async return(): Promise<IteratorResult<StreamItem>> {
+  async return(): Promise<Result> {
     this.cancel();
     return this.shift();
   }
@@ -56,7 +61,14 @@ export class ItemStream implements AssistantStream, AsyncIterableIterator<Stream
     return this.pump.decoder.completion();
   }
 
-  private shift(): IteratorResult<StreamItem> {
+  private start(items: StreamItem[]): Result {
+    this.reading = undefined;
+    this.position = 0;
+    this.items = items;
+    return this.shift();
+  }
+
+  private shift(): Result {
     const value = this.cancelled || this.signal?.aborted ? undefined : this.items[this.position++];
     return value ? { done: false, value } : { done: true, value: undefined };
   }

@@ -1,4 +1,5 @@
 // The contract between the Wasm engine, which matches frames against shapes, and the decoder, which hosts it.
+import type { StreamItem } from "../model/items.js";
 import type { Limits } from "../model/options.js";
 import type { JsonObject } from "../util/json.js";
 
@@ -6,8 +7,8 @@ import type { JsonObject } from "../util/json.js";
 export interface FragmentTarget {
   /** Whether a fragment that starts with `{` must take the slow path. */
   readonly refusesBrace: boolean;
-  /** Emits the delta item for one fragment. */
-  emitDelta(fragment: string): void;
+  /** The item for one more fragment, if the part has any. */
+  deltaItem(fragment: string): StreamItem | undefined;
   /** Adds to the part's content. Neighbouring fragments may come merged. */
   store(text: string): void;
 }
@@ -63,12 +64,20 @@ export interface FastPathHost {
   takesParsed(bytes: number): boolean;
   /** `source` is text with the frame's structure and its numbers. */
   read(frame: JsonObject, source: string): void;
+  emit(item: StreamItem): void;
   spend(bytes: number): void;
   /** Takes the JSON of the last match of a shape that `keepsLastMatch`. */
   readLastMatch(text: string): void;
 }
 
 export interface FastPath {
+  /** The longest chunk that `feedDeltas` takes now. */
+  readonly maxChunkBytes: number;
+  /**
+   * As a framer's `feed`. If every frame in the chunk matched, it returns their items and emits none. That is most
+   * chunks of a long stream, and it spares them the queue.
+   */
+  feedDeltas(bytes: Uint8Array): StreamItem[] | undefined;
   /** Has an effect only while the host is reading a frame that the engine gave it. */
   learn(spec: ShapeSpec): void;
   /** Drops every shape, after a `flush`. */

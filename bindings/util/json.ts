@@ -26,14 +26,25 @@ export function setMember(target: JsonObject, key: string, value: JsonValue): vo
 /** A deep copy that a JSON round trip leaves unchanged: no `undefined`, `-0` or infinity. */
 export function copyJson<T>(value: T): T {
   if (typeof value === "number") return (Number.isFinite(value) ? value + 0 : null) as T;
-  if (Array.isArray(value)) return value.map((element) => copyJson(element ?? null)) as T;
-  if (!isObject(value)) return value;
-  const copy: JsonObject = {};
-  for (const key of Object.keys(value)) {
-    const member = value[key];
-    if (member !== undefined) setMember(copy, key, copyJson(member));
-  }
+  if (typeof value !== "object" || value === null) return value;
+  if (!Array.isArray(value)) return copyInto({}, value);
+  const copy = [];
+  for (const element of value) copy.push(copyJson(element ?? null));
   return copy as T;
+}
+
+/** Adds a copy of each of the source's members to the target. */
+export function copyInto<Target extends object, Source extends object>(
+  target: Target,
+  source: Source,
+): Target & Source {
+  for (const key in source) {
+    const member = source[key] as JsonValue | undefined;
+    // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 compiles this form away inside for-in, and not Object.hasOwn.
+    if (member === undefined || !Object.prototype.hasOwnProperty.call(source, key)) continue;
+    setMember(target as JsonObject, key, typeof member === "string" ? member : copyJson(member));
+  }
+  return target as Target & Source;
 }
 
 /** The record without its `undefined` members. */

@@ -21,12 +21,17 @@ const PADDING = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ012345678";
 function bedrockFrame(event, position) {
   const [[name, payload]] = Object.entries(event);
   const headers = { ":event-type": name, ":content-type": "application/json", ":message-type": "event" };
-  return eventStreamMessage(headers, JSON.stringify({ ...payload, p: PADDING.slice(0, 1 + ((position * 37 + 6) % PADDING.length)) }));
+  return eventStreamMessage(
+    headers,
+    JSON.stringify({ ...payload, p: PADDING.slice(0, 1 + ((position * 37 + 6) % PADDING.length)) }),
+  );
 }
 
 /** Events as bytes, one chunk a frame. Bedrock's are written as the AWS SDK gives them: `{ eventName: payload }`. */
 export function framesOf(wire, events) {
-  return events.map((event, position) => (wire === "bedrock" ? bedrockFrame(event, position) : utf8(frameText(wire, event))));
+  return events.map((event, position) =>
+    wire === "bedrock" ? bedrockFrame(event, position) : utf8(frameText(wire, event)),
+  );
 }
 
 export const bodyOf = (wire, events) => concat(framesOf(wire, events));

@@ -1,11 +1,12 @@
 import { TEXT, TEXT_ENDS, TEXT_LENGTH } from "../../../assembly/abi.js";
+import type { StreamItem } from "../../model/items.js";
 import { decodeUtf8 } from "../../util/utf8.js";
 import type { FragmentTarget } from "../fast-path.js";
 import type { Memory } from "./memory.js";
 
 const FIRST_END = TEXT_ENDS >> 2;
 /** Up to this length, building a string from its codes beats a call to `TextDecoder`. */
-const SHORT_TEXT = 40;
+const SHORT_TEXT = 48;
 
 function shortAscii(bytes: Uint8Array, at: number, length: number): string {
   const a = bytes[at] as number;
@@ -26,19 +27,24 @@ function shortAscii(bytes: Uint8Array, at: number, length: number): string {
   return length === 8 ? eight : eight + shortAscii(bytes, at + 8, length - 8);
 }
 
-/** Emits an item for each fragment just matched, from one decoding of their text. */
-export function emitDeltas(memory: Memory, matched: number, target: FragmentTarget): void {
+/** The items of the fragments just matched, from one decoding of their text. */
+export function deltaItems(memory: Memory, matched: number, target: FragmentTarget): StreamItem[] {
   const length = memory.word(TEXT_LENGTH);
   const isAscii = length === memory.word(FIRST_END + matched - 1);
   const text =
     isAscii && length <= SHORT_TEXT ? shortAscii(memory.bytes, TEXT, length) : decodeUtf8(memory.span(TEXT, length));
-  if (matched === 1) {
-    target.emitDelta(text);
-    return;
-  }
+  if (matched > 1) return splitItems(memory, matched, target, text);
+  const item = target.deltaItem(text);
+  return item ? [item] : [];
+}
+
+function splitItems(memory: Memory, matched: number, target: FragmentTarget, text: string): StreamItem[] {
+  const items: StreamItem[] = [];
   for (let index = 0, start = 0; index < matched; index++) {
     const end = memory.word(FIRST_END + index);
-    target.emitDelta(text.slice(start, end));
+    const item = target.deltaItem(text.slice(start, end));
+    if (item) items.push(item);
     start = end;
   }
+  return items;
 }

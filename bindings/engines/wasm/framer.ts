@@ -1,9 +1,10 @@
 import * as abi from "../../../assembly/abi.js";
+import type { StreamItem } from "../../model/items.js";
 import { decodeUtf8 } from "../../util/utf8.js";
 import type { EngineFramer } from "../engine.js";
-import type { FastPath, FastPathHost, ShapeSpec } from "../fast-path.js";
+import type { FastPath, FastPathHost, FragmentTarget, ShapeSpec, TemplateSink } from "../fast-path.js";
 import type { FallbackFramer } from "../framing/framer.js";
-import { emitDeltas } from "./deltas.js";
+import { deltaItems } from "./deltas.js";
 import type { Format } from "./formats.js";
 import type { Instance } from "./instance.js";
 import { learnShape } from "./learn.js";
@@ -18,6 +19,8 @@ const STALE = -1;
 /** Drives the loop in `assembly/feed.ts`. */
 export class WasmFramer implements EngineFramer, FastPath {
   pending = 0;
+  maxChunkBytes: number;
+  private readonly templateSink: TemplateSink | undefined;
   private readonly instance: Instance;
   /** Takes the input while it is irregular, a frame is too long for Wasm memory, or that memory has run out. */
   private fallback: FallbackFramer | undefined;
@@ -25,6 +28,8 @@ export class WasmFramer implements EngineFramer, FastPath {
   private readonly specs: ShapeSpec[] = [];
   /** The spec of the current shape. There is one whenever there is any shape. */
   private spec: ShapeSpec | undefined;
+  /** The current shape's target, if its matches become items. */
+  private itemSource: FragmentTarget | undefined;
   /** The bytes matched since the last `flush`. */
   private runBytes = 0;
   /** The host's room, which only changes after a `flush`. */
@@ -38,6 +43,8 @@ export class WasmFramer implements EngineFramer, FastPath {
     private readonly host: FastPathHost,
   ) {
     this.instance = lease.instance;
+    this.templateSink = host.templateSink;
+    this.maxChunkBytes = this.safeChunkBytes;
     const options = format.option | (host.keepsContent ? abi.KEEPS_CONTENT : 0);
     this.instance.exports.configure(lease.handle, options, Math.min(host.limits.frameBytes, abi.MAX_CARRY_BYTES));
   }
@@ -46,18 +53,27 @@ export class WasmFramer implements EngineFramer, FastPath {
     return this;
   }
 
+  /** Together with the longest carry, a chunk of this length cannot hold a frame that is over the limit. */
+  private get safeChunkBytes(): number {
+    return Math.min(abi.INPUT_BYTES, this.host.limits.frameBytes - abi.MAX_CARRY_BYTES);
+  }
+
   feed(bytes: Uint8Array): void {
-    if (this.fallback || bytes.length > abi.INPUT_BYTES) {
-      this.feedInPieces(bytes);
-      return;
+    for (let at = 0; at < bytes.length; at += abi.INPUT_BYTES) {
+      const piece = bytes.length > abi.INPUT_BYTES ? bytes.subarray(at, at + abi.INPUT_BYTES) : bytes;
+      if (this.fallback) this.feedFallback(this.fallback, piece);
+      else this.emitAll(this.feedDeltas(piece));
     }
+  }
+
+  feedDeltas(bytes: Uint8Array): StreamItem[] | undefined {
     const { instance } = this;
     instance.bytes.set(bytes, abi.INPUT);
     const status = instance.exports.feed(this.lease.handle, bytes.length, this.prepare());
     // All else is kept out of this method, so that the JIT inlines the path of a chunk of plain deltas.
-    if (status !== abi.DONE && !this.resumeUntilDone(status)) return;
-    this.takeMatches();
+    if (status !== abi.DONE) return this.resumeUntilDone(status);
     this.pending = instance.word(abi.CARRY_LENGTH);
+    return this.takeMatches();
   }
 
   end(): boolean {
@@ -73,14 +89,14 @@ export class WasmFramer implements EngineFramer, FastPath {
     const slot = this.canLearn ? learnShape(this.lease, spec) : -1;
     if (slot < 0) return;
     this.specs[slot] = spec;
-    this.spec = spec;
+    this.useSpec(spec);
   }
 
   forget(): void {
     if (!this.spec) return;
     this.flush();
     this.instance.exports.forgetShapes(this.lease.handle);
-    this.spec = undefined;
+    this.useSpec(undefined);
   }
 
   flush(): void {
@@ -95,19 +111,15 @@ export class WasmFramer implements EngineFramer, FastPath {
       const text = decodeUtf8(instance.span(instance.word(abi.RUN_START), length));
       host.spend(length);
       target.store(text);
-      if (template) host.templateSink?.wroteText(text);
+      if (template) this.templateSink?.wroteText(text);
     }
     const lastLength = instance.word(abi.LAST_MATCH_LENGTH);
     if (lastLength > 0) host.readLastMatch(decodeUtf8(instance.span(instance.word(abi.LAST_MATCH_START), lastLength)));
     instance.exports.clearRun(this.lease.handle);
   }
 
-  private feedInPieces(bytes: Uint8Array): void {
-    for (let at = 0; at < bytes.length; at += abi.INPUT_BYTES) {
-      const piece = bytes.subarray(at, at + abi.INPUT_BYTES);
-      if (this.fallback) this.feedFallback(this.fallback, piece);
-      else this.feed(piece);
-    }
+  private emitAll(items: StreamItem[] | undefined): void {
+    if (items) for (const item of items) this.host.emit(item);
   }
 
   private feedFallback(fallback: FallbackFramer, bytes: Uint8Array): void {
@@ -116,6 +128,7 @@ export class WasmFramer implements EngineFramer, FastPath {
     this.pending = fallback.pending;
     if (this.pending > HAND_BACK_BYTES || !fallback.isIdle) return;
     this.fallback = undefined;
+    this.maxChunkBytes = this.safeChunkBytes;
     this.feed(fallback.takePending());
   }
 
@@ -125,35 +138,37 @@ export class WasmFramer implements EngineFramer, FastPath {
     const rest = this.instance.between(abi.REST_START, abi.REST_END).slice();
     const fallback = this.format.createFallback(lastByte);
     this.fallback = fallback;
+    this.maxChunkBytes = -1;
     fallback.feed(rest);
     this.pending = fallback.pending;
   }
 
   /** Tells the engine the next transcoded frame's number, and returns its budget. */
   private prepare(): number {
-    const { host } = this;
-    if (host.templateSink) this.instance.words[abi.SEQUENCE] = host.templateSink.sequence;
-    if (this.budget === STALE) this.budget = host.room;
+    if (this.templateSink) this.instance.words[abi.SEQUENCE] = this.templateSink.sequence;
+    if (this.budget === STALE) this.budget = this.host.room;
     return this.budget;
   }
 
-  /** Does whatever the engine stops for. False if the fallback has taken over. */
-  private resumeUntilDone(first: number): boolean {
+  /** Does whatever the engine stops for. */
+  private resumeUntilDone(first: number): undefined {
     const { instance, lease } = this;
-    for (let status = first; status !== abi.DONE; status = instance.exports.resume(lease.handle, this.prepare())) {
-      this.takeMatches();
+    for (let status = first; ; status = instance.exports.resume(lease.handle, this.prepare())) {
+      if (instance.word(abi.MATCHED) > 0) this.emitAll(this.takeMatches());
+      if (status === abi.DONE) break;
       this.flush();
-      if (status === abi.SWITCHED) {
-        this.spec = this.specs[instance.word(abi.SHAPE_SLOT)];
-      } else if (status === abi.FALL_BACK) {
-        this.fallBack();
-        return false;
-      } else if (status === abi.FRAME && !this.readFrame()) {
-        this.fallBack(instance.bytes[instance.word(abi.FRAME_END)]);
-        return false;
+      if (status === abi.SWITCHED) this.useSpec(this.specs[instance.word(abi.SHAPE_SLOT)]);
+      if (status === abi.FALL_BACK || (status === abi.FRAME && !this.readFrame())) {
+        this.fallBack(status === abi.FRAME ? instance.bytes[instance.word(abi.FRAME_END)] : undefined);
+        return;
       }
     }
-    return true;
+    this.pending = instance.word(abi.CARRY_LENGTH);
+  }
+
+  private useSpec(spec: ShapeSpec | undefined): void {
+    this.spec = spec;
+    this.itemSource = spec && !spec.template && this.host.events ? spec.target : undefined;
   }
 
   private readFrame(): boolean {
@@ -165,14 +180,16 @@ export class WasmFramer implements EngineFramer, FastPath {
     }
   }
 
-  private takeMatches(): void {
-    const { instance, host } = this;
+  private takeMatches(): StreamItem[] {
+    const { instance, itemSource } = this;
     const matched = instance.word(abi.MATCHED);
-    if (matched === 0) return;
-    const { template, target } = this.spec as ShapeSpec;
-    if (template) host.templateSink?.wroteFrames(instance.span(abi.OUTPUT, instance.word(abi.OUTPUT_LENGTH)), matched);
-    else if (host.events) emitDeltas(instance, matched, target);
+    if (matched === 0) return [];
+    const items = itemSource ? deltaItems(instance, matched, itemSource) : [];
+    if (this.templateSink && this.spec?.template) {
+      this.templateSink.wroteFrames(instance.span(abi.OUTPUT, instance.word(abi.OUTPUT_LENGTH)), matched);
+    }
     this.runBytes += instance.word(abi.TEXT_LENGTH);
     if (this.runBytes >= RUN_BYTES) this.flush();
+    return items;
   }
 }
