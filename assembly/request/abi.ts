@@ -1,13 +1,25 @@
 // What both sides of the request module's boundary must agree on. This file is also compiled as TypeScript.
 //
-//   | constants | body | SLACK | skeleton, or later the written JSON | SLACK | output … |
+//   after a scan:   | constants | WORDS | BODY | SLACK | leaves | … | tape |
+//   after a splice: | constants | WORDS | BODY | SLACK | written JSON | SLACK | output … |
 //
 // The module serves one request at a time and keeps nothing that outlives the next one.
 
 /** SIMD loads and stores may overrun the data they handle by this much. */
 export const SLACK = 128;
 /** The compiler puts the constants below this, from the `memoryBase` of asconfig.json on. */
-export const BODY = 4096;
+export const WORDS = 4096;
+export const WORD_SLOTS = 256;
+export const BODY = WORDS + 8192;
+
+// The tape has a 32-bit entry for each value and key, in order: a number, and below it a tag.
+export const TAG_BITS = 2;
+/** The number is an index into the leaves. */
+export const LEAF = 0;
+/** The number counts the values that follow. */
+export const ARRAY = 1;
+/** The number counts the pairs of a key and a value that follow. */
+export const MAP = 2;
 
 // A placeholder is a JSON string of ASCII characters that `JSON.stringify` does not escape:
 //
@@ -35,12 +47,14 @@ export const TEXT = 0x40;
 export const FREELY_SPELLED = 1;
 /** A string's content that spells a JSON object. It is copied. */
 export const OBJECT_TEXT = 0x42;
-/** TEXT inside JSON that is itself inside a string. It is escaped once more. */
+/** A TEXT or a VALUE as JSON text inside a string. It is escaped once more. */
 export const NESTED = 0x44;
 /** The object that an OBJECT_TEXT spells. It is unescaped, and takes the place of the placeholder's quotes too. */
 export const OBJECT = 0x46;
 /** A tool's schema that fits every wire as it is. It is copied, and takes the place of the quotes too. */
 export const SCHEMA = 0x48;
+/** A call's arguments, spelled as `JSON.stringify` would spell them. They are copied as a SCHEMA is. */
+export const VALUE = 0x4a;
 
 /** The deepest that arguments may nest and still count as JSON. */
 export const MAX_ARGUMENT_DEPTH = 512;

@@ -1,75 +1,84 @@
-// Tells whether a tool's schema would come out of bindings/codec/request/schema-fit.ts unchanged. It may be stricter
-// than that file, which only costs time, but never more lenient.
-import { CASE_BIT, DOT, LOWER_A, MINUS, ZERO } from "../ascii";
-import { spell, wordOf } from "./words";
+// Validates a tool's schema, and tells whether bindings/codec/request/schema-fit.ts would leave it unchanged. This may
+// be stricter than that file, which only costs time, but never more lenient.
+import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii";
+import { isPlainProperty, Keyword, keywordOf, TypeName, typeNameOf } from "./keywords";
+import { isFreelySpelled, scanString } from "./strings";
+import { afterKey, afterValue, skipLiteral, skipSpace } from "./tokens";
 
-const UNDERSCORE = 0x5f;
-const DOLLAR = 0x24;
-const MAX_PROPERTY_NAME: usize = 64;
-
-const TYPE = spell("type");
-const ITEMS = spell("items");
-const OBJECT = spell("object");
-const ARRAY = spell("array");
-const STRING = spell("string");
-const NUMBER = spell("number");
-const INTEGER = spell("integer");
-const BOOLEAN = spell("boolean");
-const NULL = spell("null");
-const ANY_OF = spell("anyOf");
-const ALL_OF = spell("allOf");
-const ONE_OF = spell("oneOf");
-const ENUM = spell("enum");
-const NOT = spell("not");
-const DOLLAR_SCHEMA = spell("$schema");
-const PROPERTIES = spell("properties");
-const PROPERTIES_END = spell("operties");
-const DEFINITIONS = spell("definitions");
-const PATTERNS = spell("patternProperties");
-const DEPENDENT = spell("dependentSchemas");
-
-export enum Keyword {
-  Other,
-  Type,
-  Items,
+enum Role {
+  Root,
+  Subschema,
+  /** The value of `properties`, whose keys are names and not keywords. */
+  RootProperties,
   Properties,
-  /** One that the TypeScript side may rewrite or refuse. */
-  Unfit,
+  /** The value of `type`. */
+  Type,
 }
 
-export enum TypeName {
-  Other,
-  Object,
-  Array,
-  Unknown,
-}
+export let isFit = true;
+/** What the strings of the present `type` have named. */
+let namesArray = false;
+let namesObject = false;
 
-/** For a key that has no escapes. */
-export function keywordOf(start: usize, end: usize, isRoot: bool): Keyword {
-  const word = wordOf(start, end);
-  if (word === TYPE) return Keyword.Type;
-  if (word === ITEMS) return Keyword.Items;
-  if (word === PROPERTIES && end - start === 10 && load<u64>(start, 2) === PROPERTIES_END) return Keyword.Properties;
-  const isReference = <i32>load<u8>(start) === DOLLAR && word !== DOLLAR_SCHEMA;
-  if (isReference || word === DEFINITIONS || word === PATTERNS || word === DEPENDENT) return Keyword.Unfit;
-  const isUnion = word === ANY_OF || word === ALL_OF || word === ONE_OF || word === ENUM || word === NOT;
-  return isRoot && isUnion ? Keyword.Unfit : Keyword.Other;
-}
-
-export function typeNameOf(start: usize, end: usize): TypeName {
-  const word = wordOf(start, end);
-  if (word === OBJECT) return TypeName.Object;
-  if (word === ARRAY) return TypeName.Array;
-  const isKnown = word === STRING || word === NUMBER || word === INTEGER || word === BOOLEAN || word === NULL;
-  return isKnown ? TypeName.Other : TypeName.Unknown;
-}
-
-/** Claude's rule for the properties at a schema's root: 1 to 64 of `[a-zA-Z0-9_.-]`. */
-export function isPlainProperty(start: usize, end: usize): bool {
-  for (let at = start; at < end; at++) {
-    const byte = <u32>load<u8>(at);
-    const isAlphanumeric = (byte | CASE_BIT) - LOWER_A < 26 || byte - ZERO < 10;
-    if (!isAlphanumeric && byte !== UNDERSCORE && byte !== DOT && byte !== MINUS) return false;
+function object(start: usize, role: Role, depth: i32): usize {
+  const isRoot = role === Role.Root;
+  let lacksType = isRoot;
+  let isArray = false;
+  let hasItems = false;
+  let at = skipSpace(start + 1);
+  while (at && <i32>load<u8>(at) !== CLOSE_BRACE) {
+    const key = at + 1;
+    const end = <i32>load<u8>(at) === QUOTE ? scanString(key) : 0;
+    at = end ? afterKey(end) : 0;
+    if (!at) return 0;
+    const keyword = role <= Role.Subschema ? keywordOf(key, end, isRoot) : Keyword.Other;
+    // An escape could spell a keyword, as in `"\u0024ref"`.
+    if (isFreelySpelled || keyword === Keyword.Unfit) isFit = false;
+    if (role === Role.RootProperties && !isPlainProperty(key, end)) isFit = false;
+    if (keyword === Keyword.Items) hasItems = true;
+    let inner = Role.Subschema;
+    if (keyword === Keyword.Properties) inner = isRoot ? Role.RootProperties : Role.Properties;
+    if (keyword === Keyword.Type) {
+      const first = <i32>load<u8>(at);
+      namesArray = false;
+      at = value(at, Role.Type, depth);
+      if (isRoot ? first !== QUOTE || !namesObject : first !== QUOTE && first !== OPEN_BRACKET) isFit = false;
+      if (namesArray) isArray = true;
+      lacksType = false;
+    } else {
+      at = value(at, inner, depth);
+    }
+    at = afterValue(at, CLOSE_BRACE);
   }
-  return end > start && end - start <= MAX_PROPERTY_NAME;
+  if (lacksType || (isArray && !hasItems)) isFit = false;
+  return at ? at + 1 : 0;
+}
+
+function value(start: usize, role: Role, depth: i32): usize {
+  const byte = <i32>load<u8>(start);
+  if (byte === QUOTE) {
+    const end = scanString(start + 1);
+    if (end && role === Role.Type) {
+      const name = typeNameOf(start + 1, end);
+      if (name === TypeName.Array) namesArray = true;
+      if (name === TypeName.Unknown) isFit = false;
+      namesObject = name === TypeName.Object;
+    }
+    return end ? end + 1 : 0;
+  }
+  if (byte !== OPEN_BRACE && byte !== OPEN_BRACKET) return skipLiteral(start);
+  if (depth === 0) return 0;
+  if (byte === OPEN_BRACE) return object(start, role, depth - 1);
+  let at = skipSpace(start + 1);
+  while (at && <i32>load<u8>(at) !== CLOSE_BRACKET) {
+    if (role === Role.Type && <i32>load<u8>(at) !== QUOTE) isFit = false;
+    at = afterValue(value(at, role === Role.Type ? role : Role.Subschema, depth - 1), CLOSE_BRACKET);
+  }
+  return at ? at + 1 : 0;
+}
+
+/** Returns where the object at `start` ends, or 0, and sets `isFit`. */
+export function scanSchema(start: usize, depth: i32): usize {
+  isFit = true;
+  return value(start, Role.Root, depth);
 }

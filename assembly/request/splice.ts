@@ -1,7 +1,7 @@
 // Copies written JSON to the output, with each placeholder replaced by its range of the body.
 import { BACKSLASH, QUOTE } from "../ascii";
 import { unescapeString, written } from "../json";
-import { BODY, END_AT, KIND_AT, MARK, NESTED, OBJECT, PLACEHOLDER_LENGTH, SCHEMA, SLACK, START_AT } from "./abi";
+import { BODY, END_AT, KIND_AT, MARK, NESTED, OBJECT, PLACEHOLDER_LENGTH, SLACK, START_AT } from "./abi";
 import { copy, isPlaceholder, readOffset } from "./placeholder";
 
 const PAGE_BITS = 16;
@@ -11,7 +11,7 @@ function reserve(end: u64): bool {
   return missing <= 0 || memory.grow(missing) >= 0;
 }
 
-/** Puts a backslash before each quote and backslash, which are all that a valid string's content needs escaped. */
+/** Puts a backslash before each quote and backslash, which are all that JSON without white space needs escaped. */
 function copyEscaped(to: usize, start: usize, end: usize): usize {
   const quotes = i8x16.splat(<i8>QUOTE);
   const backslashes = i8x16.splat(<i8>BACKSLASH);
@@ -66,7 +66,7 @@ export function splice(bodyLength: u32, length: u32): u32 {
     const stop = <usize>BODY + readOffset(at + END_AT);
     at += PLACEHOLDER_LENGTH;
     if (!reserve(<u64>out + <u64>(stop - start) * (kind === NESTED ? 2 : 1) + (end - at))) return 0;
-    if (kind === OBJECT || kind === SCHEMA) {
+    if (kind >= OBJECT) {
       at++;
       out--;
     }

@@ -100,7 +100,7 @@ function scanLong(start: usize): usize {
 }
 
 /** The closing quote of a string of under 32 bytes that are all plain ASCII, or else 0. */
-export function plainEnd(start: usize): usize {
+function plainEnd(start: usize): usize {
   const stops = i8x16.bitmask(special(v128.load(start))) | (i8x16.bitmask(special(v128.load(start, 16))) << 16);
   const at = start + ctz(stops);
   return stops !== 0 && <i32>load<u8>(at) === QUOTE ? at : 0;

@@ -68,8 +68,10 @@ export async function* rows({ seconds }) {
       const bytes = requestBytes(direction.from, conversation);
       const { ours, peers } = contendersOf(direction, bytes);
       checkPeers(peers, conversation);
-      const times = await race(ours, { seconds, view: parse, floors: peers });
-      const speedUp = (contender) => round(times.loop / times[contender]);
+      const times = await race(ours, { seconds, view: parse });
+      // The peers leave much garbage, so they race apart, lest the others pay for collecting it.
+      const peerTimes = await race({ loop: ours.loop }, { seconds: seconds / 4, view: parse, floors: peers });
+      const speedUp = (name, all = name in times ? times : peerTimes) => round(all.loop / all[name]);
       yield {
         direction: name,
         request,

@@ -56,7 +56,7 @@ function openScanned(bytes: Uint8Array, depth: number, isDemanded: boolean): Ope
     const spliced = "cause" in splicer ? undefined : splicer.splice(ranges, JSON.stringify(value));
     return spliced ?? stringified(plainJson(value as JsonValue));
   };
-  return { engine: "wasm", value: JSON.parse(skeleton), ranges, serialize, copy: () => new Uint8Array(bytes) };
+  return { engine: "wasm", value: skeleton, ranges, serialize, copy: () => new Uint8Array(bytes) };
 }
 
 export function openBody(bytes: Uint8Array, options: ClientRequestOptions): OpenBody {

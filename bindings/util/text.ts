@@ -40,14 +40,16 @@ export interface Ranges {
   head(text: string, length: number): string;
   /** What follows the first `length` characters, which are ASCII. */
   tail(text: string, length: number): string;
-  /** Takes JSON text whose strings hold placeholders, and gives it as text that can go inside a string. */
-  nest(json: string): string;
+  /** The JSON of what one placeholder stands for, if that can be had without reading it. */
+  jsonText(text: string): string | undefined;
+  /** False if the text surely does not start with this ASCII character. */
+  mayStartWith(text: string, code: number): boolean;
   /** Whether the scan found the text to spell an object that parsing would leave exactly as it is. */
   spellsObject(text: string): boolean;
   /** A placeholder for that object. */
   asObject(text: string): string;
-  /** Whether it stands for a schema that the scan found fit for every wire. */
-  isSchema(text: string): boolean;
+  /** Whether it stands for an object: a schema that fits every wire, or arguments that parsing would keep exact. */
+  isObject(text: string): boolean;
 }
 
 let current: Ranges | undefined;
@@ -97,6 +99,11 @@ export function head(text: Text, length: number): string {
   return (current ? current.head(carry(text), length) : carry(text)).slice(0, length);
 }
 
+/** For a prefix of ASCII characters. */
+export function startsWith(text: Text, prefix: string): boolean {
+  return current?.mayStartWith(carry(text), prefix.charCodeAt(0)) !== false && head(text, prefix.length) === prefix;
+}
+
 /** What follows a prefix of `length` ASCII characters. */
 export function tail(text: Text, length: number): Text {
   return current ? current.tail(carry(text), length) : carry(text).slice(length);
@@ -104,8 +111,7 @@ export function tail(text: Text, length: number): Text {
 
 /** `JSON.stringify`, for a value that may hold ranges. */
 export function jsonText(value: JsonValue | Range): Text {
-  const json = JSON.stringify(value);
-  return current ? current.nest(json) : json;
+  return (typeof value === "string" && current?.jsonText(value)) || JSON.stringify(plainJson(value));
 }
 
 /** Whether the text is known to spell an object, with no number in it that parsing would round. */
@@ -118,6 +124,6 @@ export function objectIn(text: Text): JsonValue | Range {
   return current ? current.asObject(carry(text)) : JSON.parse(carry(text));
 }
 
-export function isSchemaRange(value: unknown): value is Range {
-  return typeof value === "string" && current?.isSchema(value) === true;
+export function isObjectRange(value: unknown): value is Range {
+  return typeof value === "string" && current?.isObject(value) === true;
 }

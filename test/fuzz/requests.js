@@ -42,6 +42,8 @@ const ODD_VALUES = [
     "[1]",
     '{"a":',
   ].map((json) => json.replace("{", `{"words":"${LONG}",`)),
+  ...[0.5, 1e21, 2 ** 60, "/", { 7: 1 }].map((value) => ({ words: LONG, value, 2: value })),
+  { words: LONG, list: [1, -2, null, { deep: [true] }] },
   { output: LONG },
   { error: LONG },
   { $ref: LONG },
@@ -66,6 +68,8 @@ const ODD_KEYS = [
   "strict",
   "arguments",
   "parameters",
+  "input",
+  "args",
   "text",
   "name",
   "enum",
@@ -99,6 +103,8 @@ function respell(body, random) {
   if (random(6) === 0) text = text.replaceAll("/", "\\/");
   if (random(8) === 0)
     text = text.replace(/"[\w$]+"/g, (word) => (random(6) ? word : `"${escaped(word[1])}${word.slice(2)}`));
+  if (random(8) === 0)
+    text = text.replace(/"limit": ?\d+/g, (member) => `${member}${[".0", "e1", ',"limit":3', ',"7":-0'][random(4)]}`);
   return text;
 }
 
@@ -112,7 +118,7 @@ function bendBytes(bytes, random) {
   ]);
 }
 
-function requestCase({ writeRequest }, seed) {
+export function requestCase({ writeRequest }, seed) {
   const random = seeded(seed);
   const client = CLIENT_TARGETS[random(CLIENT_TARGETS.length)];
   const { request } = conversation(seed, { untidy: true });

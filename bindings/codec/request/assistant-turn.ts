@@ -15,7 +15,7 @@ import {
   reportDroppedParams,
   withoutIssuer,
 } from "./parts.js";
-import { MISSING_RESULT, type Result, readResults } from "./results.js";
+import { MISSING_RESULT, type Result, Results } from "./results.js";
 import { roundedIntegers } from "./rounding.js";
 import { WRAPPED_TEXT } from "./tool-names.js";
 
@@ -32,7 +32,7 @@ export class AssistantTurn {
   isAnswered = false;
   /** The mark of the turn, until the writer has placed it. */
   private cache: CacheMark | undefined;
-  private readonly results: Map<string, Result>;
+  private readonly results: Results;
 
   constructor(
     { completion, results = [], cache }: Lazy<CompletionTurn>,
@@ -45,13 +45,13 @@ export class AssistantTurn {
     this.completion = completion;
     this.cache = cache;
     const parts = partsOf(completion);
-    this.results = readResults(results, context);
+    this.results = new Results(results, context);
     this.parts = toIssuer ? parts.map(inKeyOrder) : withoutIssuer(parts, this.isFromClient, context);
     if (!toIssuer) {
       // Responses has calls that are unmodelled items, such as those to its built-in tools.
       for (const { value } of completion.unknown) {
         const id = string(object(value).call_id);
-        if (this.results.delete(id)) context.report("dropped", "result", `The result for ${id} goes with its call`);
+        if (this.results.get(id)) context.report("dropped", "result", `The result for ${id} goes with its call`);
       }
     }
     for (const error of completion.errors) {
@@ -177,7 +177,7 @@ export class AssistantTurn {
 
   /** For a writer that has no place for the marks of results. */
   dropResultMarks(): void {
-    for (const { cache } of this.results.values()) this.context.scope.marks.add(cache, this.context);
+    for (const { cache } of this.results.all()) this.context.scope.marks.add(cache, this.context);
   }
 
   placeholderSignature(): string {

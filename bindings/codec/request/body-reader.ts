@@ -3,14 +3,14 @@ import type { ClientWire, RequestChange } from "../../model/request.js";
 import { RequestError } from "../../model/request-error.js";
 import type { CacheMark, Native } from "../../model/turn.js";
 import { isObject, type JsonObject, type JsonValue, setMember } from "../../util/json.js";
-import { head, isSchemaRange, plain, plainJson, type Range, type Text } from "../../util/text.js";
+import { head, isObjectRange, plain, plainJson, type Range, type Text } from "../../util/text.js";
 import { isGiven } from "../fields.js";
 
 type Field = JsonValue | undefined;
 
 function describe(value: Field): string {
   if (value === undefined) return "nothing";
-  if (isSchemaRange(value) || isObject(value)) return "an object";
+  if (isObjectRange(value) || isObject(value)) return "an object";
   if (typeof value === "string") return JSON.stringify(head(value, 40));
   return Array.isArray(value) ? "an array" : String(value);
 }
@@ -88,9 +88,14 @@ export class BodyReader {
     return this.object(value == null ? value : plainJson(value), name);
   }
 
-  /** A tool's schema, which the scan may have left as a range. */
-  schema(value: Field, name: string): JsonObject | Range | undefined {
-    return isSchemaRange(value) ? value : this.json(value, name);
+  /** A free-text call's input, which has the name that other wires give to arguments. */
+  freeText(value: Field): Text {
+    return isObjectRange(value) ? this.fail(value, "input", "a string") : (this.text(value, "input") ?? "");
+  }
+
+  /** A tool's schema or a call's arguments, which the scan may have left as a range. */
+  subtree(value: Field, name: string): JsonObject | Range | undefined {
+    return isObjectRange(value) ? value : this.json(value, name);
   }
 
   strings(value: Field, name: string): string[] | undefined {

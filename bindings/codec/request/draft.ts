@@ -3,7 +3,7 @@ import type { ModelRequest, RequestChange, Target } from "../../model/request.js
 import { RequestError } from "../../model/request-error.js";
 import type { CacheMark, Part, RequestTurn } from "../../model/turn.js";
 import type { JsonObject } from "../../util/json.js";
-import { head, type Lazy, plain, type Text } from "../../util/text.js";
+import { type Lazy, plain, startsWith, type Text } from "../../util/text.js";
 import { CacheMarks } from "./cache-marks.js";
 import { CallIds } from "./call-ids.js";
 import { type Scope, TurnContext } from "./context.js";
@@ -124,7 +124,7 @@ export class Draft {
       const others: InputPart[] = [];
       for (const part of fitParts(turn.content, true, context)) {
         if (part.type !== "text") others.push(part);
-        else if (this.isAtHome || head(part.text, BILLING_LINE.length) !== BILLING_LINE) texts.push(part);
+        else if (this.isAtHome || !startsWith(part.text, BILLING_LINE)) texts.push(part);
         else
           context.report("dropped", "text", "The billing line changes with each request, and would defeat the cache");
       }

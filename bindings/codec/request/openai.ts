@@ -14,7 +14,7 @@ export function readFunction(declared: JsonObject, reader: BodyReader): ReadTool
     type: "function",
     name: reader.name(declared.name, "name"),
     description: reader.text(declared.description, "description"),
-    parameters: reader.schema(declared.parameters, "parameters"),
+    parameters: reader.subtree(declared.parameters, "parameters"),
     strict: reader.boolean(declared.strict, "strict"),
     cache: undefined,
     native: reader.native(declared, FUNCTION),

@@ -91,8 +91,24 @@ function summaryOf(part: OutputPart, isFromClient: boolean, context: TurnContext
   return { type: "text", text: `${summary}\n\n` };
 }
 
+/** Most turns are a text and some calls, with nothing to take out. */
+function isBare(parts: OutputPart[]): boolean {
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index] as OutputPart;
+    if (
+      part.type === "tool-call"
+        ? part.signature || part.provider?.itemId
+        : part.type !== "text" || index > 0 || !part.text
+    )
+      return false;
+    if ((part as TextPart | CallPart).additionalParams) return false;
+  }
+  return true;
+}
+
 /** What any target may be sent: plain text, with neighbours joined, and bare calls. */
 export function withoutIssuer(parts: OutputPart[], isFromClient: boolean, context: TurnContext): OutputPart[] {
+  if (isBare(parts)) return parts;
   const kept: OutputPart[] = [];
   for (const given of parts) {
     const part = summaryOf(given, isFromClient, context);

@@ -74,9 +74,25 @@ function toResult(given: Lazy<ToolResult>, context: TurnContext): Result {
   };
 }
 
-/** A turn's results by the id of their call. */
-export function readResults(results: Lazy<ToolResult>[], context: TurnContext): Map<string, Result> {
-  const byCall = new Map<string, Result>();
-  for (const result of results) byCall.set(result.toolCallId, toResult(result, context));
-  return byCall;
+/** A turn's results by the id of their call. Most turns have one, for which a `Map` would cost more than all the rest. */
+export class Results {
+  private readonly firstId: string | undefined;
+  private readonly first: Result | undefined;
+  private readonly others: Map<string, Result> | undefined;
+
+  constructor(given: readonly Lazy<ToolResult>[], context: TurnContext) {
+    const first = given[0];
+    this.firstId = first?.toolCallId;
+    this.first = first && toResult(first, context);
+    this.others =
+      given.length > 1 ? new Map(given.slice(1).map((each) => [each.toolCallId, toResult(each, context)])) : undefined;
+  }
+
+  get(callId: string): Result | undefined {
+    return callId === this.firstId ? this.first : this.others?.get(callId);
+  }
+
+  all(): Result[] {
+    return this.first ? [this.first, ...(this.others?.values() ?? [])] : [];
+  }
 }

@@ -2,7 +2,7 @@
 import type { ModelRequest, Tool, ToolChoice } from "../../model/request.js";
 import type { CacheMark } from "../../model/turn.js";
 import type { JsonObject } from "../../util/json.js";
-import { carry, isSchemaRange, join, type Lazy, plainJson, type Range, type Text } from "../../util/text.js";
+import { carry, isObjectRange, join, type Lazy, plainJson, type Range, type Text } from "../../util/text.js";
 import { string } from "../fields.js";
 import type { TurnContext } from "./context.js";
 import { nativeMembers } from "./input-parts.js";
@@ -148,7 +148,7 @@ export class Tools {
     owner: string,
   ): void {
     const { context } = this;
-    if (isSchemaRange(parameters)) declared.schema = parameters;
+    if (isObjectRange(parameters)) declared.schema = parameters;
     else if (parameters)
       declared.schema = fitParameters(carry(parameters), owner, context.host, schemaNotes(owner, "tool", context));
     if (!strict) return;

@@ -5,7 +5,18 @@ import type { AssistantContent } from "../../model/content.js";
 import type { StreamFinal } from "../../model/final.js";
 import type { CacheMark, CompletionTurn, Part, RequestTurn, ToolResult } from "../../model/turn.js";
 import { isObject, type JsonObject, parseJson } from "../../util/json.js";
-import { carry, isBlank, jsonText, type Lazy, objectIn, plain, spellsObject, type Text } from "../../util/text.js";
+import {
+  carry,
+  isBlank,
+  isObjectRange,
+  jsonText,
+  type Lazy,
+  objectIn,
+  plain,
+  type Range,
+  spellsObject,
+  type Text,
+} from "../../util/text.js";
 import type { BodyReader } from "./body-reader.js";
 import { exceedsDepth } from "./nesting.js";
 import type { CallPart } from "./parts.js";
@@ -138,8 +149,9 @@ export class TurnList {
   }
 
   /** A call's function from arguments that are a JSON value. */
-  fromValue(name: string, value: JsonObject): CallPart["function"] {
+  fromValue(name: string, value: JsonObject | Range): CallPart["function"] {
     const argumentsJson = jsonText(value);
+    if (isObjectRange(value)) return { name, arguments: value, argumentsJson };
     for (const digits of inexactIntegers(carry(argumentsJson)))
       this.rounded.push(`A number near ${digits} in ${this.reader.path()} is rounded`);
     return { name, arguments: value, argumentsJson };

@@ -14,6 +14,8 @@ import {
   SCHEMA,
   SECRET_LENGTH,
   START_AT,
+  TEXT,
+  VALUE,
 } from "../../../assembly/request/abi.js";
 import type { JsonValue } from "../../util/json.js";
 import type { Ranges } from "../../util/text.js";
@@ -70,9 +72,15 @@ export class BodyRanges implements Ranges {
   resolve(text: string): JsonValue {
     if (text.length < PLACEHOLDER_LENGTH) return text;
     const kind = this.soleKind(text);
-    if (kind === SCHEMA) return JSON.parse(this.spelling(text, 0));
+    if (kind >= SCHEMA) return JSON.parse(this.spelling(text, 0));
     if (kind === OBJECT) return JSON.parse(this.content(text, 0));
-    return this.replaceEach(text, (at) => this.content(text, at));
+    let result = "";
+    let done = 0;
+    for (let at = text.indexOf(this.marker); at >= 0; at = text.indexOf(this.marker, done)) {
+      result += text.slice(done, at) + this.content(text, at);
+      done = at + PLACEHOLDER_LENGTH;
+    }
+    return done === 0 ? text : result + text.slice(done);
   }
 
   head(text: string, length: number): string {
@@ -82,6 +90,11 @@ export class BodyRanges implements Ranges {
     const end = Math.min(offsetAt(text, END_AT), start + (length + 1) * LONGEST_ESCAPE);
     const spelling = decodeUtf8(this.bytes.subarray(start, end));
     return spelling.includes("\\") ? JSON.parse(`"${WHOLE_PREFIX.exec(spelling)?.[0]}"`) : spelling;
+  }
+
+  mayStartWith(text: string, code: number): boolean {
+    const first = this.soleKind(text) === 0 ? BACKSLASH : this.bytes[offsetAt(text, START_AT)];
+    return first === code || first === BACKSLASH;
   }
 
   tail(text: string, length: number): string {
@@ -96,12 +109,10 @@ export class BodyRanges implements Ranges {
     return text.slice(0, START_AT) + spellOffset(start + length) + text.slice(END_AT);
   }
 
-  nest(json: string): string {
-    return this.replaceEach(json, (at) => {
-      const kind = json.charCodeAt(at + KIND_AT);
-      if (kind & FREELY_SPELLED || kind >= NESTED) return JSON.stringify(this.content(json, at)).slice(1, -1);
-      return this.withKind(json, at, NESTED);
-    });
+  jsonText(text: string): string | undefined {
+    const kind = this.soleKind(text);
+    if (kind === VALUE) return this.withKind(text, NESTED);
+    return kind === TEXT ? `"${this.withKind(text, NESTED)}"` : undefined;
   }
 
   spellsObject(text: string): boolean {
@@ -109,20 +120,23 @@ export class BodyRanges implements Ranges {
   }
 
   asObject(text: string): string {
-    return this.withKind(text, 0, OBJECT);
+    return this.withKind(text, OBJECT);
   }
 
-  isSchema(text: string): boolean {
-    return this.soleKind(text) === SCHEMA;
+  isObject(text: string): boolean {
+    return this.soleKind(text) >= OBJECT;
   }
 
   /** The kind of a text that is one placeholder and nothing more, or else 0. */
   private soleKind(text: string): number {
-    return text.length === PLACEHOLDER_LENGTH && text.startsWith(this.marker) ? text.charCodeAt(KIND_AT) : 0;
+    if (text.length !== PLACEHOLDER_LENGTH) return 0;
+    const { marker } = this;
+    for (let at = 0; at < KIND_AT; at++) if (text.charCodeAt(at) !== marker.charCodeAt(at)) return 0;
+    return text.charCodeAt(KIND_AT);
   }
 
-  private withKind(text: string, at: number, kind: number): string {
-    return this.marker + String.fromCharCode(kind) + text.slice(at + START_AT, at + PLACEHOLDER_LENGTH);
+  private withKind(text: string, kind: number): string {
+    return this.marker + String.fromCharCode(kind) + text.slice(START_AT);
   }
 
   private spelling(text: string, at: number): string {
@@ -134,15 +148,5 @@ export class BodyRanges implements Ranges {
     return text.charCodeAt(at + KIND_AT) === NESTED || !spelling.includes("\\")
       ? spelling
       : JSON.parse(`"${spelling}"`);
-  }
-
-  private replaceEach(text: string, replacement: (at: number) => string): string {
-    let result = "";
-    let done = 0;
-    for (let at = text.indexOf(this.marker); at >= 0; at = text.indexOf(this.marker, done)) {
-      result += text.slice(done, at) + replacement(at);
-      done = at + PLACEHOLDER_LENGTH;
-    }
-    return done === 0 ? text : result + text.slice(done);
   }
 }

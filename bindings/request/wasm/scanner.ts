@@ -1,14 +1,16 @@
 import binary from "deltafold:request-wasm";
 import { BODY, SLACK } from "../../../assembly/request/abi.js";
 import { fromBase64 } from "../../util/base64.js";
+import type { JsonValue } from "../../util/json.js";
 import { decodeUtf8, encodeUtf8Into } from "../../util/utf8.js";
 import type { BodyRanges } from "./ranges.js";
+import { SkeletonBuilder } from "./skeleton.js";
 
 /** The exports of `assembly/request/index.ts`. */
 interface Exports {
   memory: WebAssembly.Memory;
   setSecret(low: number, high: number): void;
-  scan(length: number, depth: number): number;
+  scan(length: number, depth: number, tape: number, tapeBytes: number): number;
   splice(bodyLength: number, length: number): number;
 }
 
@@ -17,27 +19,35 @@ const PAGE_BYTES = 65536;
 const MAX_BODY_BYTES = 2 ** 28;
 /** Memory never shrinks, so an instance that has grown past this is let go as soon as the present task is done. */
 const RETIREMENT_BYTES = 32 * 2 ** 20;
+const SPARE_TAPE_BYTES = 4096;
 const UTF8_BYTES_PER_UNIT = 3;
 
 /** One instance, whose memory is scratch for one request at a time. */
 class Scanner {
   private readonly exports: Exports;
-  private bytes: Uint8Array<ArrayBuffer>;
+  private bytes = new Uint8Array(0);
+  private words = new Int32Array(0);
   /** The marker of the body that is in memory. Holding its ranges would hold the caller's bytes. */
   private loaded = "";
 
   constructor(module: WebAssembly.Module) {
     this.exports = new WebAssembly.Instance(module).exports as unknown as Exports;
-    this.bytes = new Uint8Array(this.exports.memory.buffer);
+    this.view();
   }
 
-  /** The skeleton's text, or `undefined` if the body is not valid, too deep or too large for memory. */
-  scan(ranges: BodyRanges, depth: number): string | undefined {
+  /** The skeleton, or `undefined` if the body is not valid, is too deep, or is too large or dense for memory. */
+  scan(ranges: BodyRanges, depth: number): JsonValue | undefined {
     const { length } = ranges.bytes;
-    if (length > MAX_BODY_BYTES || !this.load(ranges, length + 3 * SLACK)) return undefined;
+    // The leaves are no longer than the body, and the scratch that follows them fits in what they have not yet used.
+    const leavesBytes = length + 3 * SLACK;
+    const tapeBytes = length + SPARE_TAPE_BYTES;
+    if (length > MAX_BODY_BYTES || !this.load(ranges, leavesBytes + tapeBytes + SLACK)) return undefined;
     const start = BODY + length + SLACK;
-    const size = this.exports.scan(length, depth);
-    return size === 0 ? undefined : decodeUtf8(this.bytes.subarray(start, start + size));
+    const tape = (start + leavesBytes) >> 2;
+    const size = this.exports.scan(length, depth, tape << 2, tapeBytes);
+    if (size === 0) return undefined;
+    const leaves = JSON.parse(decodeUtf8(this.bytes.subarray(start, start + size)));
+    return new SkeletonBuilder(this.words, tape, leaves).value();
   }
 
   /** `json` with its placeholders replaced, or `undefined` if memory cannot hold that. */
@@ -75,6 +85,7 @@ class Scanner {
     // Growing detaches the old buffer, which then has no length.
     if (this.bytes.length > 0) return;
     this.bytes = new Uint8Array(this.exports.memory.buffer);
+    this.words = new Int32Array(this.bytes.buffer);
     if (this.bytes.length <= RETIREMENT_BYTES) return;
     queueMicrotask(() => {
       if (current === this) current = undefined;

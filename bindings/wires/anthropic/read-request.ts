@@ -92,7 +92,7 @@ function readOutput(block: JsonObject, reader: BodyReader, turns: TurnList): voi
   } else if (type === "tool_use") {
     const call: ClientCall = {
       provider: { callId: reader.name(block.id, "id") },
-      function: turns.fromValue(reader.name(block.name, "name"), reader.object(block.input, "input") ?? {}),
+      function: turns.fromValue(reader.name(block.name, "name"), reader.subtree(block.input, "input") ?? {}),
     };
     const additionalParams = reader.rest(block, CALL);
     if (additionalParams) call.additionalParams = additionalParams;
@@ -147,7 +147,7 @@ function readTool(tool: JsonObject, reader: BodyReader): ReadTool {
     type: "function",
     name: reader.name(tool.name, "name"),
     description: reader.text(tool.description, "description"),
-    parameters: reader.schema(tool.input_schema, "input_schema"),
+    parameters: reader.subtree(tool.input_schema, "input_schema"),
     strict: reader.boolean(tool.strict, "strict"),
     cache,
     native: reader.native(tool, TOOL),

@@ -61,7 +61,7 @@ function readOutput(part: JsonObject, reader: BodyReader, turns: TurnList): void
     reader.within(part.functionCall, "functionCall", ({ id, name, args }) => {
       const callId = reader.string(id, "id");
       const call: ClientCall = {
-        function: turns.fromValue(reader.name(name, "name"), reader.object(args, "args") ?? {}),
+        function: turns.fromValue(reader.name(name, "name"), reader.subtree(args, "args") ?? {}),
       };
       if (callId) call.provider = { callId };
       if (signature) call.signature = signature;

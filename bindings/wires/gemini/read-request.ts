@@ -37,7 +37,8 @@ function readDeclaration(given: JsonObject, reader: BodyReader): ReadTool {
     type: "function",
     name: reader.name(declared.name, "name"),
     description: reader.text(declared.description, "description"),
-    parameters: reader.schema(declared.parametersJsonSchema, "parametersJsonSchema") ?? (subset && fromOpenApi(subset)),
+    parameters:
+      reader.subtree(declared.parametersJsonSchema, "parametersJsonSchema") ?? (subset && fromOpenApi(subset)),
     native: reader.native(declared, DECLARATION),
   };
 }

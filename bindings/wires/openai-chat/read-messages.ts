@@ -143,7 +143,7 @@ function readCall(given: JsonObject, reader: BodyReader, turns: TurnList): void 
   const isCustom = given.type === "custom";
   const called = isCustom
     ? reader.within(given.custom, "custom", ({ name, input }) =>
-        turns.fromFreeText(reader.name(name, "name"), reader.text(input, "input") ?? ""),
+        turns.fromFreeText(reader.name(name, "name"), reader.freeText(input)),
       )
     : reader.within(given.function, "function", (called) => readFunction(called, reader, turns));
   const call: ClientCall = callId ? { provider: { callId }, function: called } : { function: called };

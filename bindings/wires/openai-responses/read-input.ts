@@ -84,7 +84,7 @@ function readCall(item: JsonObject, isCustom: boolean, reader: BodyReader, turns
   const call: ClientCall = {
     provider: itemId ? { callId, itemId } : { callId },
     function: isCustom
-      ? turns.fromFreeText(name, reader.text(item.input, "input") ?? "")
+      ? turns.fromFreeText(name, reader.freeText(item.input))
       : turns.fromText(name, reader.text(item.arguments, "arguments") ?? ""),
   };
   const params = reader.rest(item, CALL);

@@ -1,0 +1,47 @@
+// The grammar of JSON between values. Each function returns where the next token starts, or 0 if the text is not JSON.
+// The text ends in zero bytes, which no token accepts.
+import { COLON, COMMA, CR, LF, LOWER_E, SPACE, TAB } from "../ascii";
+import { skipNumber } from "../json";
+
+const TRUE: u32 = 0x65757274;
+const NULL: u32 = 0x6c6c756e;
+const FALS: u32 = 0x736c6166;
+
+/** How many runs of white space have been skipped. */
+export let spaces: u32 = 0;
+
+function skipRun(start: usize): usize {
+  let at = start;
+  let byte = <i32>load<u8>(at);
+  while (byte === SPACE || byte === LF || byte === TAB || byte === CR) byte = <i32>load<u8>(++at);
+  if (at > start) spaces++;
+  return at;
+}
+
+export function skipSpace(at: usize): usize {
+  return <i32>load<u8>(at) > SPACE ? at : skipRun(at);
+}
+
+/** From a key's closing quote to its value. */
+export function afterKey(end: usize): usize {
+  const at = inline.always(skipSpace(end + 1));
+  return <i32>load<u8>(at) === COLON ? inline.always(skipSpace(at + 1)) : 0;
+}
+
+/** From a value's end, which may be 0, to the next entry of its container or to `close`. */
+export function afterValue(end: usize, close: i32): usize {
+  if (!end) return 0;
+  let at = inline.always(skipSpace(end));
+  const byte = <i32>load<u8>(at);
+  if (byte !== COMMA) return byte === close ? at : 0;
+  at = inline.always(skipSpace(at + 1));
+  return <i32>load<u8>(at) === close ? 0 : at;
+}
+
+/** Past a number, `true`, `false` or `null`. */
+export function skipLiteral(at: usize): usize {
+  const word = load<u32>(at);
+  if (word === TRUE || word === NULL) return at + 4;
+  if (word === FALS) return <i32>load<u8>(at, 4) === LOWER_E ? at + 5 : 0;
+  return skipNumber(at);
+}
