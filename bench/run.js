@@ -8,7 +8,7 @@ import { parseArgs } from "node:util";
 import { chart } from "./lib/chart.js";
 
 const PORTABLE = ["speed", "short", "matrix", "peers", "accumulate", "transcode", "requests", "partial"];
-const NODE_ONLY = ["memory", "linear", "load", "startup"];
+const NODE_ONLY = ["memory", "linear", "request-scale", "load", "startup"];
 const HELP = `Usage: npm run bench -- [folder of recordings] [options]
 
   --suites <a,b|all>   ${[...PORTABLE, ...NODE_ONLY].join(", ")} (default: speed)
