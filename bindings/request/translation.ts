@@ -6,6 +6,9 @@ import type { Lazy } from "../util/text.js";
 /** An assistant turn as a client sent it. Its texts and arguments may be ranges. */
 export type ClientTurn = Lazy<CompletionTurn>;
 
+/** `Uint8Array<ArrayBuffer>`, which `fetch` takes as a body, in a spelling that TypeScript before 5.7 can read. */
+export type BodyBytes = ReturnType<Uint8Array["slice"]>;
+
 export type Report = (kind: RequestChange["kind"], what: RequestChange["what"], message: string) => void;
 
 /** Where a gateway undoes what it wrote into earlier answers. Neither hook may change what it is given. */
@@ -19,7 +22,7 @@ export interface TranslationHooks {
 export interface TranslatedRequest {
   path: string;
   headers: Record<string, string>;
-  body: Uint8Array<ArrayBuffer>;
+  body: BodyBytes;
   changes: RequestChange[];
   /** By the name that was sent. Tools that went as they were have no entry. */
   aliases: Map<string, ToolAlias>;
