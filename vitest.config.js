@@ -9,7 +9,9 @@ export default defineConfig({
       name: "wasm",
       resolveId: (id) => (Object.hasOwn(MODULES, id) ? `\0${id}` : undefined),
       load: (id) =>
-        id.startsWith("\0deltafold:") ? `export default "${readFileSync(MODULES[id.slice(1)], "base64")}"` : undefined,
+        id.startsWith("\0deltafold:")
+          ? `export default ${JSON.stringify(readFileSync(MODULES[id.slice(1)], "latin1"))}`
+          : undefined,
     },
   ],
   test: { include: ["test/**/*.test.js"], exclude: ["test/agents/**", "test/runtimes/**"], testTimeout: 120_000 },

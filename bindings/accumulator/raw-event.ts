@@ -34,8 +34,10 @@ const isPiece = (piece: unknown): boolean =>
   (piece.type === "text" || piece.type === "summary"
     ? isText(piece.text) && (isAbsent(piece.signature) || isText(piece.signature))
     : (piece.type === "encrypted" || piece.type === "redacted") && isText(piece.data));
-const oneOf = (names: string[]): Check => [`one of ${names.join(", ")}`, (value) => names.includes(value as string)];
 
+// These tables hold only literals, so a bundler can drop them from a program that has no accumulator.
+const ENDINGS: unknown[] = ["incomplete", "finished", "undecided"] satisfies CallEnding[];
+const REASONS: unknown[] = ["stop", "length", "tool-calls", "content-filter", "other"] satisfies FinishReason[];
 const TEXT: Check = ["a string", isText];
 const OBJECT: Check = ["an object", isObject];
 /** What each member must be, in whichever event it stands. Any other is a string. */
@@ -48,10 +50,9 @@ const MEMBERS: Record<string, Check> = {
     "{ content: ReasoningContent[] }",
     (value) => isObject(value) && Array.isArray(value.content) && value.content.every(isPiece),
   ],
-  ending: /* @__PURE__ */ oneOf(["incomplete", "finished", "undecided"]),
-  finishReason: /* @__PURE__ */ oneOf(["stop", "length", "tool-calls", "content-filter", "other"]),
+  ending: ["one of incomplete, finished, undecided", (value) => ENDINGS.includes(value)],
+  finishReason: ["one of stop, length, tool-calls, content-filter, other", (value) => REASONS.includes(value)],
 };
-const CALL = "name callId toolId signature additionalParams";
 /** The members of each event, with `!` on those that it needs. An event may have others, which are ignored. */
 const FORMS: Record<RawEvent["type"], string> = {
   "text-start": "key additionalParams",
@@ -63,9 +64,9 @@ const FORMS: Record<RawEvent["type"], string> = {
   "reasoning-signature": "key! signature!",
   "reasoning-end": "key!",
   reasoning: "key! reasoning!",
-  "tool-call-delta": `key! arguments ${CALL}`,
+  "tool-call-delta": "key! arguments name callId toolId signature additionalParams",
   "tool-call-end": "key! ending restated",
-  "tool-call": `argumentsJson ${CALL}`,
+  "tool-call": "argumentsJson name callId toolId signature additionalParams",
   unknown: "kind",
   metadata: "model messageId responseId usage",
   final: "finishReason nativeFinishReason",

@@ -4,7 +4,7 @@ import { open, readFile } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { CaptureError, CaptureReader } from "../captures/index.js";
 import { WIRE_NAMES } from "../decoder/registry.js";
-import type { DecodeOptions } from "../index.js";
+import type { DecodeOptions } from "../model/options.js";
 import { messageOf } from "../model/stream-error.js";
 import { complaint, type Output, Printer } from "./printer.js";
 

@@ -1,5 +1,8 @@
 import { type CaptureSink, describeError, type Piece, pushPiece, type StreamHead } from "../captures/index.js";
-import { createDecoder, type DecodeOptions, type Decoder, type StreamItem } from "../index.js";
+import { type Decoder, StreamDecoder } from "../decoder/decoder.js";
+import { openDefaultEngine } from "../engines/wasm/engine.js";
+import type { StreamItem } from "../model/items.js";
+import type { DecodeOptions } from "../model/options.js";
 import { escapeControls } from "./escape.js";
 import { Transcript } from "./transcript.js";
 
@@ -37,7 +40,7 @@ export class Printer implements CaptureSink {
   constructor(private readonly options: PrintOptions) {
     this.transcript = new Transcript(options.color);
     // The decoder checks the options, and a mistake must not wait for the input.
-    createDecoder(options.decode).cancel();
+    new StreamDecoder(openDefaultEngine, options.decode).cancel();
   }
 
   begin({ label, response, note }: StreamHead): void {
@@ -46,7 +49,7 @@ export class Printer implements CaptureSink {
     const isNamed = this.streams > 1 || label !== undefined;
     this.place = isNamed ? `${name}: ` : "";
     this.pieces = 0;
-    this.decoder = createDecoder({ ...this.options.decode, response });
+    this.decoder = new StreamDecoder(openDefaultEngine, { ...this.options.decode, response });
     if (isNamed && this.options.format === "transcript") {
       this.print("stdout", `${this.streams > 1 ? "\n" : ""}${this.transcript.heading(name, label)}`);
     }

@@ -1,14 +1,10 @@
-import {
-  type Completion,
-  citationsOf,
-  type JsonValue,
-  type Reasoning,
-  type StreamFinal,
-  type StreamItem,
-} from "../index.js";
-import { readableText } from "../model/content.js";
+import { citationsOf } from "../decoder/citations.js";
+import type { Completion } from "../model/completion.js";
+import { type Reasoning, readableText } from "../model/content.js";
+import type { StreamFinal } from "../model/final.js";
+import type { StreamItem } from "../model/items.js";
 import { nameOfUnknown } from "../model/unknown-name.js";
-import { isObject } from "../util/json.js";
+import { isObject, type JsonValue } from "../util/json.js";
 import { escapeControls } from "./escape.js";
 
 // Select Graphic Rendition codes.

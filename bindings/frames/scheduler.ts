@@ -1,4 +1,5 @@
-import { type AssistantStream, stream } from "../index.js";
+import { type AssistantStream, ItemStream } from "../decoder/stream.js";
+import { openDefaultEngine } from "../engines/wasm/engine.js";
 import type { Completion } from "../model/completion.js";
 import type { DecodeOptions, Source } from "../model/options.js";
 import type { StreamError } from "../model/stream-error.js";
@@ -120,7 +121,7 @@ export class Scheduler {
     };
     try {
       const source = await options.generate(this.conversation.history, generation.abort.signal);
-      generation.items = stream(source, options.decode);
+      generation.items = new ItemStream(openDefaultEngine, source, options.decode ?? {});
       if (this.running !== generation) return generation.items.cancel();
       for await (const frame of framesAfterStart(
         generation.items,

@@ -11,12 +11,15 @@ export function toBase64(bytes: Uint8Array): string {
 
 /** The bytes, or `undefined` if the text is not base64. */
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> | undefined {
-  let binary: string;
   try {
-    binary = atob(text);
+    return fromLatin1(atob(text));
   } catch {
     return undefined;
   }
+}
+
+/** The bytes of a string that has one character a byte. */
+export function fromLatin1(binary: string): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
   return bytes;

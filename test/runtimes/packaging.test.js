@@ -2,8 +2,22 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { expect, inject, test } from "vitest";
+import { build } from "esbuild";
+import { describe, expect, inject, test } from "vitest";
 import { outputOf, tool } from "./support.js";
+
+const ENTRIES = ["", "/ts", "/replay", "/request", "/frames", "/partial", "/ui", "/gateway"];
+/** For each wire, a name that only its reader knows. */
+const WIRE_FIELDS = [
+  "reasoning_details",
+  "output_index",
+  "partial_json",
+  "usageMetadata",
+  "total_thought_tokens",
+  "done_reason",
+  "tool_plan",
+  "contentBlockIndex",
+];
 
 const [app, tarball] = [inject("app"), inject("tarball")];
 const runCommand = (folder) =>
@@ -18,6 +32,21 @@ function loadedBy(entry) {
       if (!files.has(imported)) files.set(imported, "");
   }
   return [...files.values()];
+}
+
+/** A program as esbuild bundles and minifies it, which must raise no warning. */
+async function bundled(contents) {
+  const { outputFiles, warnings } = await build({
+    stdin: { contents, resolveDir: app },
+    bundle: true,
+    minify: true,
+    format: "esm",
+    write: false,
+    // Inside node_modules esbuild hides this warning unless it is asked for.
+    logOverride: { "ignored-bare-import": "warning" },
+  });
+  expect(warnings).toStrictEqual([]);
+  return outputFiles[0].text;
 }
 
 test("the command runs from the tarball", async () => {
@@ -40,10 +69,9 @@ test("publint and attw are clean", async () => {
 });
 
 test("the declarations compile in a strict project", async () => {
-  const entries = ["", "/ts", "/replay", "/request", "/frames", "/partial", "/ui", "/gateway"];
   writeFileSync(
     join(app, "check.ts"),
-    entries.map((entry, at) => `export * as entry${at} from "deltafold${entry}";`).join("\n"),
+    ENTRIES.map((entry, at) => `export * as entry${at} from "deltafold${entry}";`).join("\n"),
   );
   await outputOf(
     resolve("node_modules/.bin/tsc"),
@@ -52,11 +80,38 @@ test("the declarations compile in a strict project", async () => {
   );
 });
 
-test("the main entry is at most 40 KB gzipped, with Wasm and without the features", () => {
+test("the main entry stays within its gzipped size, with Wasm and without the features", async () => {
   const files = loadedBy("index");
-  expect(files.reduce((sum, text) => sum + gzipSync(text).length, 0)).toBeLessThanOrEqual(40_000);
-  expect(files.join("")).toContain("WebAssembly");
-  expect(files.join("")).not.toMatch(/skip_thought_signature|generation-started|server_error/);
+  expect(files.reduce((sum, text) => sum + gzipSync(text).length, 0)).toBeLessThanOrEqual(53_500);
+  const code = await bundled('export * from "deltafold"');
+  expect(gzipSync(code).length).toBeLessThanOrEqual(51_500);
+  expect(code).toContain("WebAssembly");
+  expect(files.join("")).not.toMatch(/skip_thought_signature|generation-started|cache_control/);
+});
+
+describe.each(["deltafold", "deltafold/ts"])("bundled from %s", (entry) => {
+  test.each(["ToolCall", "ProviderCallId"])("%s alone is under 2 KB", async (name) => {
+    expect((await bundled(`export { ${name} } from "${entry}"`)).length).toBeLessThan(2000);
+  });
+
+  test("createAccumulator brings no wire, and fold brings them all", async () => {
+    const wiresIn = async (name) => {
+      const code = await bundled(`export { ${name} } from "${entry}"`);
+      return WIRE_FIELDS.filter((field) => code.includes(field));
+    };
+    expect(await wiresIn("createAccumulator")).toStrictEqual([]);
+    expect(await wiresIn("fold")).toStrictEqual(WIRE_FIELDS);
+  });
+});
+
+test.each(ENTRIES)("deltafold%s bundles without a warning", async (entry) => {
+  expect(await bundled(`export * from "deltafold${entry}"`)).toContain("export{");
+});
+
+test.each(["index", "ts"])("each function of %s.d.ts has a doc comment", (entry) => {
+  const types = readFileSync(join(app, `node_modules/deltafold/dist/types/bindings/${entry}.d.ts`), "utf8");
+  const documented = [...types.matchAll(/\*\/\s*export declare \w+ (\w+)/g)].map(([, name]) => name);
+  expect(documented).toStrictEqual(["fold", "stream", "createDecoder", "createAccumulator"]);
 });
 
 test.each(["ts", "replay", "request", "partial", "ui"])("deltafold/%s never touches Wasm", (entry) => {

@@ -1,4 +1,4 @@
-/** The compiled engine. The build resolves this to base64 text, or for workerd to a `WebAssembly.Module`. */
+/** The compiled engine. The build resolves this to Latin-1 text, or for workerd to a `WebAssembly.Module`. */
 declare module "deltafold:wasm" {
   const binary: string | WebAssembly.Module;
   export default binary;

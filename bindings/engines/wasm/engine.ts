@@ -1,6 +1,6 @@
 import binary from "deltafold:wasm";
 import { messageOf } from "../../model/stream-error.js";
-import { fromBase64 } from "../../util/base64.js";
+import { fromLatin1 } from "../../util/base64.js";
 import type { Engine, EngineFramer, OpenEngine } from "../engine.js";
 import type { FastPathHost } from "../fast-path.js";
 import type { LineSink, MessageSink } from "../framing/framer.js";
@@ -41,7 +41,7 @@ class WasmEngine implements Engine {
 }
 
 function compile(): WebAssembly.Module {
-  return typeof binary === "string" ? new WebAssembly.Module(fromBase64(binary) as Uint8Array<ArrayBuffer>) : binary;
+  return typeof binary === "string" ? new WebAssembly.Module(fromLatin1(binary)) : binary;
 }
 
 /** The pool, or why there is none. A failure is final: trying again can cost several full collections. */

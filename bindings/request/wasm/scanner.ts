@@ -1,6 +1,6 @@
 import binary from "deltafold:request-wasm";
 import { BODY, SLACK } from "../../../assembly/request/abi.js";
-import { fromBase64 } from "../../util/base64.js";
+import { fromLatin1 } from "../../util/base64.js";
 import type { JsonValue } from "../../util/json.js";
 import { decodeUtf8, encodeUtf8Into } from "../../util/utf8.js";
 import type { BodyRanges } from "./ranges.js";
@@ -117,9 +117,7 @@ export function scanner(): Scanner | Failure {
   const known = current ?? failure;
   if (known) return known;
   try {
-    const compiled =
-      module ??
-      (typeof binary === "string" ? new WebAssembly.Module(fromBase64(binary) as Uint8Array<ArrayBuffer>) : binary);
+    const compiled = module ?? (typeof binary === "string" ? new WebAssembly.Module(fromLatin1(binary)) : binary);
     current = new Scanner(compiled);
     module = compiled;
     return current;
