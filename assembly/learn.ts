@@ -1,5 +1,5 @@
 // Derives a shape from a frame that `JSON.parse` has accepted, so its syntax needs no second check.
-// The walk only ever errs towards literal bytes and twins, which can cost a miss but never a wrong result.
+// The walk only ever errs towards bytes that must be equal, which can cost a miss but never a wrong result.
 import {
   AFFIXES,
   COUNTER,
@@ -134,7 +134,7 @@ function walkObject(start: usize, parent: i32, parentRole: i32, depth: i32): usi
   while (<i32>load<u8>(at) !== CLOSE_BRACE) {
     let path = (parent ^ DOT) * PATH_PRIME;
     for (let byte = <i32>load<u8>(++at); byte !== QUOTE; byte = load<u8>(++at)) {
-      // An escaped key could spell a path that the adapter reads.
+      // An escaped key could spell a path that the wire's reader reads.
       if (byte === BACKSLASH) return 0;
       path = (path ^ byte) * PATH_PRIME;
     }

@@ -102,7 +102,7 @@ export function match(shape: Shape, frame: usize, from: usize, text: usize, coun
     if (kind === FIRST_FRAGMENT) {
       fragmentStart = at;
       fragmentEnd = at = unescapeString(at, text);
-      // An empty fragment can mean something else: adapters fall back on other fields.
+      // An empty fragment can mean something else: readers fall back on other fields.
       if (at === fragmentStart) return 0;
       if (shape.options & REFUSES_BRACE && <i32>load<u8>(text) === OPEN_BRACE) return 0;
       // A transcoder withholds a call's closing brace, so it must see each fragment that may hold it.

@@ -61,7 +61,7 @@ export class Budget {
   }
 
   /** Lets a stream that has failed hand over what it holds. */
-  lift(): void {
+  stopEnforcing(): void {
     this.enforcing = false;
   }
 

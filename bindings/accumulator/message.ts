@@ -150,7 +150,7 @@ export class Message implements PartContext {
   fail(cause: FatalError): void {
     if (this.ended) return;
     if ("raw" in cause) this.budget.check(cause.raw);
-    this.budget.lift();
+    this.budget.stopEnforcing();
     this.closeTextAndReasoning();
     this.toolCalls?.abandonAll();
     const error = copyJson(cause);
@@ -180,7 +180,7 @@ export class Message implements PartContext {
 
   cancel(): void {
     if (this.ended) return;
-    this.budget.lift();
+    this.budget.stopEnforcing();
     this.text.flush();
     this.status = "cancelled";
     this.takeItems();

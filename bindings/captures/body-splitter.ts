@@ -1,9 +1,9 @@
 import type { JsonObject } from "../util/json.js";
 import { encodeUtf8 } from "../util/utf8.js";
 import type { Entry } from "./entries.js";
-import { DONE } from "./event-facts.js";
 import { hasFailed, type ResponseHead } from "./http-head.js";
 import { restoreEvent } from "./logged-event.js";
+import { DONE } from "./registry.js";
 import { StreamTracker } from "./stream-tracker.js";
 
 /** What a capture says of a stream, apart from its body. */

@@ -2,9 +2,9 @@ import { PRELUDE_BYTES } from "../../assembly/abi.js";
 import { object } from "../codec/fields.js";
 import { isObject, type JsonObject, parseJson } from "../util/json.js";
 import { decodeUtf8 } from "../util/utf8.js";
-import { DONE, type EventFacts, factsOf } from "./event-facts.js";
 import { unwrapEvent } from "./logged-event.js";
 import type { CaptureRecord } from "./records.js";
+import { DONE, factsOf, type WireFacts } from "./registry.js";
 import type { Framing } from "./stream-tracker.js";
 
 /** A record, and what it says. */
@@ -17,7 +17,7 @@ export interface Entry extends CaptureRecord {
   event?: JsonObject;
   /** Whether `event` is what `text` parses to. */
   isVerbatim?: boolean;
-  facts?: EventFacts | undefined;
+  facts?: WireFacts | undefined;
 }
 
 const DATA_FIELD = /^(data:\s*)+/;

@@ -1,11 +1,11 @@
 import type { Wire } from "../model/wire.js";
-import type { EventFacts } from "./event-facts.js";
+import type { WireFacts } from "./registry.js";
 
 export type Framing = "sse" | "json" | "binary";
 
 /** An event of a capture, with its text. */
 export interface SeenEvent {
-  facts: EventFacts;
+  facts: WireFacts;
   framing: Framing;
   text: string;
 }
@@ -14,7 +14,7 @@ export interface SeenEvent {
 export class StreamTracker {
   wire: Wire | undefined;
   private framing: Framing | undefined;
-  private ended: EventFacts["ends"];
+  private ended: WireFacts["ends"];
   private isWhole = false;
   private firstOutput: string | undefined;
   private hasBody = false;
@@ -69,7 +69,7 @@ export class StreamTracker {
   }
 
   /** For Chat and Gemini, which have no first event of their own, in a log that has no `[DONE]`. */
-  private restarts({ id, couldBeFirst, inputTokens }: EventFacts, text: string): boolean {
+  private restarts({ id, couldBeFirst, inputTokens }: WireFacts, text: string): boolean {
     const hasNewId = Boolean(id) && this.idCount !== 0 && id !== this.id;
     if (!this.ended) return hasNewId && this.idCount >= 2 && couldBeFirst === true;
     // Output may follow a finish reason, and mocks and redacted logs give all streams one id, so other signs count too.

@@ -13,7 +13,7 @@ export interface StreamReader {
   /** Whether a second generation begins at this frame. If so, the stream fails and nothing of the frame is read. */
   restarts?(frame: JsonObject): boolean;
   /**
-   * Takes the values that may ride on any frame and of which the last counts, such as usage. Returns whether there
+   * Takes the values that may come with any frame and of which the last counts, such as usage. Returns whether there
    * were any. It runs before `read`, and of a run of matched frames it sees only the last.
    */
   readTotals?(frame: JsonObject): boolean;

@@ -182,7 +182,7 @@ export class StreamDecoder implements Decoder {
 
   /** Moves what is still buffered into the message, before the stream is cut short. */
   private flushBuffered(): void {
-    this.message.budget.lift();
+    this.message.budget.stopEnforcing();
     try {
       this.sdkEvents?.cancel();
       this.frames.flush();

@@ -1,4 +1,4 @@
-import type { FrameTemplate, TemplateSink } from "../engines/engine.js";
+import type { FrameTemplate, TemplateSink } from "../engines/fast-path.js";
 import type { Usage } from "../model/final.js";
 import type { StreamItem } from "../model/items.js";
 import type { Wire } from "../model/wire.js";

@@ -4,7 +4,6 @@ import type { FastPath, FastPathHost } from "./fast-path.js";
 import type { Framer, LineSink, MessageSink } from "./framing/framer.js";
 
 export { NO_PART } from "../../assembly/abi.js";
-export type { FrameTemplate, TemplateSink } from "./fast-path.js";
 
 /** Decides which part a key's fragments and whole blocks belong to. Keys and parts are numbered from 0. */
 export interface Router {

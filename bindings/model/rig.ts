@@ -106,6 +106,7 @@ function writeItem(item: StreamedAssistantContent): JsonValue {
     case "unknown":
       return item.payload.value;
     default:
+      item satisfies never;
       throw new TypeError(`An item of type ${JSON.stringify((item as { type: unknown }).type)} has no serialized form`);
   }
 }

@@ -1,13 +1,12 @@
-// `decode` holds the Wasm engine to the TS engine. Each case first teaches a shape, then sends a frame much like it.
+// `decode` holds the Wasm engine to the TS engine. Each case first has a shape learned, then sends a frame much like it.
 import { expect, test, vi } from "vitest";
-import { framesOf, syntheticBody } from "../support/bodies.js";
+import { framesOf, syntheticBody, syntheticChunks } from "../support/bodies.js";
 import { countFastFrames, decode, decodeChunks } from "../support/decode.js";
 import { callPiece, callStart, chatBody, chunk, finish, says } from "../support/events.js";
-
-import { syntheticFrames } from "../support/synthetic.js";
+import { syntheticFrames, WIRES } from "../support/synthetic.js";
 
 const raw = (json) => `{"choices":[{"index":0,"delta":{"content":"${json}"},"finish_reason":null}]}`;
-const taught = ["a", "b"].map(says);
+const learned = ["a", "b"].map(says);
 const outcome = (...events) => {
   const { choice, errors } = decode(chatBody(...events, finish())).completion;
   return [...choice.map((part) => part.text ?? part.content[0].text), ...errors.map((error) => error.code)].join("|");
@@ -22,16 +21,16 @@ test.each([
   ['x","content":"y', "aby"],
   ['x","refusal":"y', "abx|y"],
 ])("the fragment %j means what JSON.parse says", (json, expected) => {
-  expect(outcome(taught, raw(json))).toBe(expected);
+  expect(outcome(learned, raw(json))).toBe(expected);
 });
 
 test("invalid UTF-8 is repaired as TextDecoder does", () => {
-  const body = Buffer.from(chatBody(taught, says("???")));
+  const body = Buffer.from(chatBody(learned, says("???")));
   body.set([0xed, 0xa0, 0x80], body.indexOf("???"));
   expect(decode(body).completion.choice[0].text).toBe("ab\ufffd\ufffd\ufffd");
 });
 
-test("twins that differ are not taken for one", () => {
+test("two copies of a fragment that differ are not taken for one", () => {
   const twice = (reasoning, text) => chunk({ reasoning, reasoning_details: [{ text }] });
   expect(outcome(twice("a", "a"), twice("b", "b"), twice("c", "d"))).toBe("abd");
 });
@@ -61,6 +60,29 @@ test.each([
   expect(countFastFrames(frames)).toBeGreaterThanOrEqual(95);
 });
 
+const FRAGMENTS = Array.from({ length: 100 }, (_, at) => `wörd\t${at} `);
+const TURNS = {
+  text: { text: FRAGMENTS },
+  reasoning: { reasoning: FRAGMENTS },
+  arguments: {
+    calls: [
+      {
+        id: "c",
+        name: "f",
+        fragments: ['{"a":"', ...FRAGMENTS.map((text) => JSON.stringify(text).slice(1, -1)), '"}'],
+      },
+    ],
+  },
+};
+const SENDS_WHOLE_CALLS = ["gemini", "ollama"];
+const DELTA_KINDS = WIRES.flatMap((wire) => Object.keys(TURNS).map((kind) => [kind, wire])).filter(
+  ([kind, wire]) => kind !== "arguments" || !SENDS_WHOLE_CALLS.includes(wire),
+);
+
+test.each(DELTA_KINDS)("at least 97 of 100 %s deltas on %s take the fast path", (kind, wire) => {
+  expect(countFastFrames(syntheticChunks(wire, TURNS[kind]))).toBeGreaterThanOrEqual(97);
+});
+
 test("a long text that Responses restates never reaches JSON.parse", () => {
   const text = Array(400).fill('ü"\n');
   const body = syntheticBody("openai-responses", { text });
@@ -72,9 +94,9 @@ test("a long text that Responses restates never reaches JSON.parse", () => {
   expect(longest).toBeLessThan(500);
 });
 
-test("a string that looks like the marker of a lifted one is left alone", () => {
+test("a string that looks like the marker of an extracted one is left alone", () => {
   const annotations = ["x".repeat(600), "\u00000"];
-  expect(decode(chatBody(taught, chunk({ annotations }))).completion.choice[0].additionalParams).toStrictEqual({
+  expect(decode(chatBody(learned, chunk({ annotations }))).completion.choice[0].additionalParams).toStrictEqual({
     annotations,
   });
 });
@@ -83,7 +105,7 @@ test.each([16_000, 17_000, 66_000, 83_000, 199_900, 300_000])(
   "a frame of %d bytes crosses the engine's buffers whole",
   (length) => {
     const long = "é".repeat(length / 2);
-    expect(outcome(taught, says(long), says("c"), says(long))).toBe(`ab${long}c${long}`);
+    expect(outcome(learned, says(long), says("c"), says(long))).toBe(`ab${long}c${long}`);
   },
 );
 

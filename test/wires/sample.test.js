@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { syntheticBody, syntheticChunks } from "../support/bodies.js";
-import { countFastFrames, decode } from "../support/decode.js";
+import { syntheticBody } from "../support/bodies.js";
+import { decode } from "../support/decode.js";
 import { ofType } from "../support/parts.js";
-import { SAMPLE_TURN, TEXT_WIRES, WIRES } from "../support/synthetic.js";
+import { SAMPLE_TURN, WIRES } from "../support/synthetic.js";
 
 describe.each(WIRES)("the sample turn on %s", (wire) => {
   const { items, completion } = decode(syntheticBody(wire));
@@ -30,10 +30,4 @@ describe.each(WIRES)("the sample turn on %s", (wire) => {
     expect(ofType(items, "text").map((item) => item.text)).toStrictEqual(SAMPLE_TURN.text);
     expect(ofType(items, "reasoning-delta").map((item) => item.reasoning)).toStrictEqual(SAMPLE_TURN.reasoning);
   });
-});
-
-test.each(TEXT_WIRES.filter((wire) => wire !== "gemini"))("long runs of deltas on %s skip JSON.parse", (wire) => {
-  const words = Array.from({ length: 100 }, (_, index) => `wörd\t${index} `);
-  const turn = { reasoning: words, text: words };
-  expect(countFastFrames(syntheticChunks(wire, turn))).toBeGreaterThanOrEqual(196);
 });

@@ -1,4 +1,4 @@
-import type { FrameTemplate } from "../../engines/engine.js";
+import type { FrameTemplate } from "../../engines/fast-path.js";
 import type { Block, Ending, Origin } from "./answer.js";
 import type { ClientError } from "./client-error.js";
 import type { OutputBuffer } from "./output-buffer.js";

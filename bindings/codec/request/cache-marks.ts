@@ -1,9 +1,17 @@
+import type { HostProfile } from "../../model/host-profile.js";
+import type { RequestChange } from "../../model/request.js";
 import type { CacheMark } from "../../model/turn.js";
-import type { TurnContext } from "./context.js";
 
 export type Ttl = "5m" | "1h";
 /** Puts one mark into the body. */
 export type Place = (ttl: Ttl | undefined) => void;
+
+/** What marks need of a turn's context. */
+interface MarkContext {
+  readonly host: HostProfile;
+  readonly scope: { readonly marks: CacheMarks };
+  report(kind: RequestChange["kind"], what: RequestChange["what"], message: string): void;
+}
 
 const MAX_MARKS = 4;
 
@@ -17,13 +25,13 @@ export class CacheMarks {
   }
 
   /** Add marks in the order tools, system, messages. One without a `place` is reported as dropped. */
-  add(mark: CacheMark | undefined, context: TurnContext, place?: Place): void {
+  add(mark: CacheMark | undefined, context: MarkContext, place?: Place): void {
     if (!mark) return;
     if (place && context.host.cacheMarks !== "none") this.wanted.push({ ttl: mark.ttl, place });
     else this.unplaced++;
   }
 
-  placeAll(context: TurnContext): void {
+  placeAll(context: MarkContext): void {
     const { wanted } = this;
     if (this.unplaced > 0) context.report("dropped", "setting", "The target has no place for some cache marks");
     if (wanted.length > MAX_MARKS) {
@@ -57,7 +65,7 @@ export interface Markable {
 }
 
 /** For wires on which a mark is a member of its block. Returns the block. */
-export function marked<Block extends object>(block: Block, mark: CacheMark | undefined, context: TurnContext): Block {
+export function marked<Block extends object>(block: Block, mark: CacheMark | undefined, context: MarkContext): Block {
   if (!mark) return block;
   context.scope.marks.add(mark, context, (ttl) => {
     if (context.host.cacheMarks === "prompt_cache_breakpoint") {
