@@ -21,7 +21,7 @@ import { Place, placeOfMember } from "./places";
 import { isFit, scanSchema } from "./schema";
 import { isFreelySpelled, isVisible, scanString } from "./strings";
 import { addLeaf, addRange, addString, closeTape, openTape, push, textEnd } from "./tape";
-import { afterKey, afterValue, skipLiteral, skipSpace } from "./tokens";
+import { afterKey, afterValue, entries, skipLiteral, skipSpace } from "./tokens";
 
 /** Shorter strings stay, so that no word which a reader compares is ever a placeholder. An escape has up to 6 bytes. */
 const LIFTED_BYTES: usize = 64;
@@ -100,11 +100,14 @@ function value(at: usize, place: Place, depth: i32): usize {
  * Scans the `length` bytes at BODY. Writes the leaves from SLACK after them, and the tape at `tape`. Returns the length
  * of the leaves, or 0 for a body that it does not take.
  */
-export function scan(length: u32, depth: i32, tape: usize, tapeBytes: usize): u32 {
+export function scan(length: u32, depth: i32, values: u32, tape: usize, tapeBytes: usize): u32 {
   const end = <usize>BODY + length;
   store<u64>(end, 0);
   openTape(end + SLACK, tape, tapeBytes);
+  const entriesBefore = entries;
   const last = value(skipSpace(BODY), Place.Root, depth);
+  // The host counts commas and opening brackets, of which an entry has two at most. Near the limit, it decides.
+  if (entries - entriesBefore >= values >> 1) return 0;
   const leavesEnd = last && skipSpace(last) === end ? closeTape() : 0;
   return leavesEnd ? <u32>(leavesEnd - end - SLACK) : 0;
 }

@@ -10,6 +10,9 @@ const FALS: u32 = 0x736c6166;
 /** How many runs of white space have been skipped. */
 export let spaces: u32 = 0;
 
+/** How many values have been seen inside containers. It wraps around, so only differences count. */
+export let entries: u32 = 0;
+
 function skipRun(start: usize): usize {
   let at = start;
   let byte = <i32>load<u8>(at);
@@ -31,6 +34,7 @@ export function afterKey(end: usize): usize {
 /** From a value's end, which may be 0, to the next entry of its container or to `close`. */
 export function afterValue(end: usize, close: i32): usize {
   if (!end) return 0;
+  entries++;
   let at = inline.always(skipSpace(end));
   const byte = <i32>load<u8>(at);
   if (byte !== COMMA) return byte === close ? at : 0;

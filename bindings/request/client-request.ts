@@ -3,7 +3,7 @@ import type { ClientWire, ModelRequest, RequestChange, Target } from "../model/r
 import { RequestError } from "../model/request-error.js";
 import { isObject, type JsonObject } from "../util/json.js";
 import { type Lazy, withRanges } from "../util/text.js";
-import { type OpenBody, openBody } from "./open-body.js";
+import { limitsOf, type OpenBody, openBody } from "./open-body.js";
 import { passBody, takesTools } from "./pass-through.js";
 import { checkClientWire, readBody } from "./read.js";
 import { type Route, routeOf } from "./routes.js";
@@ -32,14 +32,17 @@ export class ClientRequest {
   readonly customTools: boolean;
   readonly engine: "wasm" | "ts";
   private readonly route: Route;
+  private readonly maxValues: number;
   private readonly body: OpenBody;
   private readonly read: ReturnType<typeof readBody>;
 
   constructor(bytes: Uint8Array, options: ClientRequestOptions) {
     this.route = routeFor(options);
-    this.body = openBody(bytes, options);
+    const limits = limitsOf(options);
+    this.maxValues = limits.values;
+    this.body = openBody(bytes, options.engine, limits);
     const { value, ranges, engine } = this.body;
-    this.read = withRanges(ranges, () => readBody(value, this.route));
+    this.read = withRanges(ranges, () => readBody(value, this.route, this.maxValues));
     const { request } = this.read;
     const { stream_options: streamOptions } = value as JsonObject;
     this.wire = this.route.wire;
@@ -61,7 +64,7 @@ export class ClientRequest {
     const given = this.body.value as JsonObject;
     const cleaning: RequestChange[] = [];
     const clean = cleanBody?.(given, (kind, what, message) => cleaning.push({ kind, what, message })) ?? given;
-    const { request, rounded } = clean === given ? this.read : readBody(clean, this.route);
+    const { request, rounded } = clean === given ? this.read : readBody(clean, this.route, this.maxValues);
     const draft = openDraft(request, target, true);
     const address = addressOf(draft);
     const value = passBody(clean, this.wire, draft);

@@ -3,7 +3,7 @@ import { messageOf } from "../model/stream-error.js";
 import type { JsonValue } from "../util/json.js";
 import { plainJson, type Ranges } from "../util/text.js";
 import { encodeUtf8 } from "../util/utf8.js";
-import { DEFAULT_LIMITS, parseBody, textOf } from "./parse.js";
+import { DEFAULT_LIMITS, type Limits, parseBody, textOf } from "./parse.js";
 import type { ClientRequestOptions } from "./translation.js";
 import { BodyRanges } from "./wasm/ranges.js";
 import { scanner } from "./wasm/scanner.js";
@@ -23,25 +23,32 @@ export interface OpenBody {
 /** `JSON.stringify` and the readers recurse, so the stack sets a limit of its own. */
 const GREATEST_DEPTH = 2000;
 
-function limitOf(name: keyof typeof DEFAULT_LIMITS, { limits }: ClientRequestOptions): number {
-  const limit = limits?.[name] ?? DEFAULT_LIMITS[name];
-  if (typeof limit !== "number" || !(limit > 0))
-    throw new TypeError(`limits.${name} must be a positive number, got ${limit}`);
-  return limit;
+export function limitsOf({ limits }: ClientRequestOptions): Limits {
+  if (!limits) return DEFAULT_LIMITS;
+  const limitOf = (name: keyof Limits): number => {
+    const limit = limits[name] ?? DEFAULT_LIMITS[name];
+    if (typeof limit === "number" && limit >= 1) return Math.floor(limit);
+    throw new TypeError(`limits.${name} must be a number from 1 up, got ${limit}`);
+  };
+  return {
+    requestBytes: limitOf("requestBytes"),
+    depth: Math.min(limitOf("depth"), GREATEST_DEPTH),
+    values: limitOf("values"),
+  };
 }
 
 function stringified(value: unknown): Uint8Array<ArrayBuffer> {
   return encodeUtf8(JSON.stringify(value)) as Uint8Array<ArrayBuffer>;
 }
 
-function openPlain(bytes: Uint8Array, depth: number): OpenBody {
+function openPlain(bytes: Uint8Array, limits: Limits): OpenBody {
   // What goes on is what was read: it has no byte-order mark, and no broken UTF-8.
   const copy = (): Uint8Array<ArrayBuffer> => encodeUtf8(textOf(bytes)) as Uint8Array<ArrayBuffer>;
-  return { engine: "ts", value: parseBody(bytes, depth), ranges: undefined, serialize: stringified, copy };
+  return { engine: "ts", value: parseBody(bytes, limits), ranges: undefined, serialize: stringified, copy };
 }
 
 /** Gives nothing for a body that the scan does not take. The TS engine then reads it, or says what is wrong with it. */
-function openScanned(bytes: Uint8Array, depth: number, isDemanded: boolean): OpenBody | undefined {
+function openScanned(bytes: Uint8Array, limits: Limits, isDemanded: boolean): OpenBody | undefined {
   const opened = scanner();
   if ("cause" in opened) {
     if (isDemanded && opened.isFinal)
@@ -49,7 +56,7 @@ function openScanned(bytes: Uint8Array, depth: number, isDemanded: boolean): Ope
     return undefined;
   }
   const ranges = new BodyRanges(bytes);
-  const skeleton = opened.scan(ranges, depth);
+  const skeleton = opened.scan(ranges, limits);
   if (skeleton === undefined) return undefined;
   const serialize = (value: object): Uint8Array<ArrayBuffer> => {
     const splicer = scanner();
@@ -59,14 +66,12 @@ function openScanned(bytes: Uint8Array, depth: number, isDemanded: boolean): Ope
   return { engine: "wasm", value: skeleton, ranges, serialize, copy: () => new Uint8Array(bytes) };
 }
 
-export function openBody(bytes: Uint8Array, options: ClientRequestOptions): OpenBody {
+export function openBody(bytes: Uint8Array, engine: ClientRequestOptions["engine"], limits: Limits): OpenBody {
   if (!ArrayBuffer.isView(bytes)) throw new TypeError("The body must be a Uint8Array");
-  const { engine } = options;
   if (engine !== undefined && engine !== "wasm" && engine !== "ts") {
     throw new TypeError(`engine must be "wasm" or "ts", got ${JSON.stringify(engine)}`);
   }
-  const size = limitOf("requestBytes", options);
-  const depth = Math.min(Math.floor(limitOf("depth", options)), GREATEST_DEPTH);
+  const size = limits.requestBytes;
   if (bytes.length > size) throw new RequestError(`The body has ${bytes.length} bytes, and the limit is ${size}`, 413);
-  return (engine !== "ts" && openScanned(bytes, depth, engine === "wasm")) || openPlain(bytes, depth);
+  return (engine !== "ts" && openScanned(bytes, limits, engine === "wasm")) || openPlain(bytes, limits);
 }

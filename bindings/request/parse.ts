@@ -1,10 +1,11 @@
-import { exceedsDepth } from "../codec/request/nesting.js";
+import { ParseBudget } from "../codec/request/parse-budget.js";
 import { RequestError } from "../model/request-error.js";
 import { messageOf } from "../model/stream-error.js";
 import type { JsonValue } from "../util/json.js";
 import { decodeUtf8 } from "../util/utf8.js";
 
-export const DEFAULT_LIMITS = { requestBytes: 64 * 2 ** 20, depth: 512 };
+export const DEFAULT_LIMITS = { requestBytes: 64 * 2 ** 20, depth: 512, values: 1_000_000 };
+export type Limits = typeof DEFAULT_LIMITS;
 const BYTE_ORDER_MARK = 0xfeff;
 
 export function tooDeep(depth: number): RequestError {
@@ -17,9 +18,9 @@ export function textOf(body: Uint8Array | string): string {
 }
 
 /** The reference for the Wasm scan: whatever that does not take comes here. */
-export function parseBody(body: Uint8Array | string, depth: number): JsonValue {
+export function parseBody(body: Uint8Array | string, { depth, values }: Limits): JsonValue {
   const text = textOf(body);
-  if (exceedsDepth(text, depth)) throw tooDeep(depth);
+  if (!new ParseBudget(values).admits(text, depth)) throw tooDeep(depth);
   try {
     return JSON.parse(text);
   } catch (thrown) {

@@ -1,4 +1,5 @@
 import { BodyReader } from "../codec/request/body-reader.js";
+import { ParseBudget } from "../codec/request/parse-budget.js";
 import type { RequestReader } from "../codec/request/request-reader.js";
 import type { ClientWire, ModelRequest, RequestChange } from "../model/request.js";
 import { compact, isObject, type JsonObject, type JsonValue } from "../util/json.js";
@@ -24,9 +25,13 @@ export function checkClientWire(wire: ClientWire): void {
 }
 
 /** `rounded` are those of the request's `changes` that hold even if it stays on its wire. */
-export function readBody(body: JsonValue, route: Route): { request: Lazy<ModelRequest>; rounded: RequestChange[] } {
+export function readBody(
+  body: JsonValue,
+  route: Route,
+  maxValues: number,
+): { request: Lazy<ModelRequest>; rounded: RequestChange[] } {
   const { wire } = route;
-  const reader: BodyReader = new BodyReader(wire);
+  const reader: BodyReader = new BodyReader(wire, new ParseBudget(maxValues));
   if (!isObject(body)) reader.fail(body, undefined, "a JSON object");
   const { turns, settings, members } = READERS[wire](body, reader);
   const rounded = turns.rounded.map((message): RequestChange => ({ kind: "rewritten", what: "call", message }));
@@ -51,14 +56,17 @@ export function readRequest(
   options: { wire: ClientWire; path?: string },
 ): ModelRequest {
   checkClientWire(options?.wire);
-  const { depth } = DEFAULT_LIMITS;
+  const { depth, values } = DEFAULT_LIMITS;
   const given = body instanceof ArrayBuffer ? new Uint8Array(body) : body;
   const isParsed = typeof given !== "string" && !ArrayBuffer.isView(given);
   if (isParsed && isTooDeep(given, depth)) throw tooDeep(depth);
-  const parsed = isParsed ? (given as JsonObject) : parseBody(given as Uint8Array | string, depth);
+  const parsed = isParsed ? (given as JsonObject) : parseBody(given as Uint8Array | string, DEFAULT_LIMITS);
   const route = options.path === undefined ? undefined : routeOf(options.path);
-  const { tools, changes, ...request } = readBody(parsed, route?.wire === options.wire ? route : { wire: options.wire })
-    .request as ModelRequest;
+  const { tools, changes, ...request } = readBody(
+    parsed,
+    route?.wire === options.wire ? route : { wire: options.wire },
+    values,
+  ).request as ModelRequest;
   return compact({
     ...request,
     tools: tools?.length ? tools.map(compact) : undefined,

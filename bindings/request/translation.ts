@@ -38,5 +38,5 @@ export interface ClientRequestOptions {
   path?: string;
   wire?: ClientWire;
   engine?: "wasm" | "ts";
-  limits?: { requestBytes?: number; depth?: number };
+  limits?: { requestBytes?: number; depth?: number; values?: number };
 }

@@ -3,7 +3,7 @@
 const BACKSLASH = 0x5c;
 
 /** The index after the string that opens at `quote`, or the text's length if it never closes. */
-function afterString(text: string, quote: number): number {
+export function afterString(text: string, quote: number): number {
   for (let end = text.indexOf('"', quote + 1); end >= 0; end = text.indexOf('"', end + 1)) {
     let before = end - 1;
     while (text.charCodeAt(before) === BACKSLASH) before--;

@@ -131,7 +131,7 @@ export function requestCase({ writeRequest }, seed) {
     { ...client, model: "another-model" },
     ...Array.from({ length: 3 }, () => TARGETS[random(TARGETS.length)]),
   ];
-  return { path, bytes, targets, limits: random(10) ? undefined : { depth: 4 + random(6) } };
+  return { path, bytes, targets, limits: random(10) ? undefined : { depth: 4 + random(8), values: 20 + random(400) } };
 }
 
 function attempt(work) {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { openExchange } from "../../bindings/gateway/index.js";
 import { writeRequest } from "../../bindings/request/index.js";
+import { DEFAULT_LIMITS } from "../../bindings/request/parse.js";
 import { BodyRanges } from "../../bindings/request/wasm/ranges.js";
 import { scanner } from "../../bindings/request/wasm/scanner.js";
 import { fuzzRequests, requestCase } from "./requests.js";
@@ -22,6 +23,9 @@ test("the scan takes exactly the bodies that are JSON", () => {
   };
   for (let seed = 1; seed <= 1500; seed++) {
     const { bytes } = requestCase({ writeRequest }, seed);
-    expect([seed, scanner().scan(new BodyRanges(bytes), 512) !== undefined]).toStrictEqual([seed, isJson(bytes)]);
+    expect([seed, scanner().scan(new BodyRanges(bytes), DEFAULT_LIMITS) !== undefined]).toStrictEqual([
+      seed,
+      isJson(bytes),
+    ]);
   }
 });

@@ -50,13 +50,19 @@ describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
     expect(parse(open({ messages }, "anthropic").translate(CHAT).body).messages).toStrictEqual(messages);
   });
 
-  test("size and depth have limits", () => {
+  test("size, depth and the number of values have limits", () => {
     const body = { messages: [user], extra: [[[]]] };
     const { length } = JSON.stringify(body);
-    const limits = [{ requestBytes: length - 1 }, { depth: 3 }, { requestBytes: length, depth: 4 }];
+    const limits = [
+      { requestBytes: length - 1 },
+      { depth: 3 },
+      { values: 7 },
+      { requestBytes: length, depth: 4, values: 8 },
+    ];
     expect(limits.map((each) => refusalOf(() => open(body, "anthropic", each)))).toStrictEqual([
       `413 The body has ${length} bytes, and the limit is ${length - 1}`,
       "400 The body is nested more than 3 deep",
+      "413 The body holds more than 7 JSON values",
       "not refused",
     ]);
   });

@@ -5,6 +5,7 @@ import type { CacheMark, Native } from "../../model/turn.js";
 import { isObject, type JsonObject, type JsonValue, setMember } from "../../util/json.js";
 import { head, isObjectRange, plain, plainJson, type Range, type Text } from "../../util/text.js";
 import { isGiven } from "../fields.js";
+import { ParseBudget } from "./parse-budget.js";
 
 type Field = JsonValue | undefined;
 
@@ -27,7 +28,11 @@ export class BodyReader {
   pinned: string | undefined;
   private readonly steps: (string | number)[] = [];
 
-  constructor(readonly wire: ClientWire) {}
+  constructor(
+    readonly wire: ClientWire,
+    /** For the arguments of calls, which are JSON inside strings. */
+    readonly budget = new ParseBudget(Number.POSITIVE_INFINITY),
+  ) {}
 
   path(name?: string): string {
     const steps = name === undefined ? this.steps : [...this.steps, name];

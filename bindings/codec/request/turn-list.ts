@@ -2,7 +2,7 @@
 import { MAX_ARGUMENT_DEPTH } from "../../../assembly/request/abi.js";
 import type { Completion } from "../../model/completion.js";
 import type { AssistantContent } from "../../model/content.js";
-import type { StreamFinal } from "../../model/final.js";
+import { type StreamFinal, usageOf } from "../../model/final.js";
 import type { CacheMark, CompletionTurn, Part, RequestTurn, ToolResult } from "../../model/turn.js";
 import { isObject, type JsonObject, parseJson } from "../../util/json.js";
 import {
@@ -18,7 +18,6 @@ import {
   type Text,
 } from "../../util/text.js";
 import type { BodyReader } from "./body-reader.js";
-import { exceedsDepth } from "./nesting.js";
 import type { CallPart } from "./parts.js";
 import { inexactIntegers } from "./rounding.js";
 
@@ -43,15 +42,6 @@ function nextIn(queue: Queue | undefined): Waiting | undefined {
   while (queue?.calls[queue.answered]?.isAnswered) queue.answered++;
   return queue?.calls[queue.answered];
 }
-
-const NO_USAGE = {
-  inputTokens: 0,
-  outputTokens: 0,
-  totalTokens: 0,
-  cachedInputTokens: 0,
-  cacheWriteTokens: 0,
-  reasoningTokens: 0,
-};
 
 /** A result's content: one text as it is, anything else as parts. */
 export function resultOf(content: Content | undefined): ClientResult {
@@ -79,7 +69,7 @@ export class TurnList {
     private readonly reader: BodyReader,
     private readonly options: { raw?: JsonObject; pairsByName?: boolean } = {},
   ) {
-    this.final = { provider: reader.wire, usage: { ...NO_USAGE }, ...(options.raw && { raw: options.raw }) };
+    this.final = { provider: reader.wire, usage: usageOf({}), ...(options.raw && { raw: options.raw }) };
   }
 
   say(role: "user" | "system", content: Content): void {
@@ -162,7 +152,7 @@ export class TurnList {
     if (spellsObject(text)) return { name, arguments: objectIn(text), argumentsJson: text };
     if (isBlank(text)) return { name, arguments: {}, argumentsJson: "{}" };
     const argumentsJson = plain(text);
-    const value = exceedsDepth(argumentsJson, MAX_ARGUMENT_DEPTH) ? undefined : parseJson(argumentsJson);
+    const value = this.reader.budget.admits(argumentsJson, MAX_ARGUMENT_DEPTH) ? parseJson(argumentsJson) : undefined;
     if (isObject(value)) return { name, arguments: value, argumentsJson };
     this.reader.report(
       "rewritten",

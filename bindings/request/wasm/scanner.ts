@@ -3,6 +3,7 @@ import { BODY, SLACK } from "../../../assembly/request/abi.js";
 import { fromLatin1 } from "../../util/base64.js";
 import type { JsonValue } from "../../util/json.js";
 import { decodeUtf8, encodeUtf8Into } from "../../util/utf8.js";
+import type { Limits } from "../parse.js";
 import type { BodyRanges } from "./ranges.js";
 import { SkeletonBuilder } from "./skeleton.js";
 
@@ -10,7 +11,7 @@ import { SkeletonBuilder } from "./skeleton.js";
 interface Exports {
   memory: WebAssembly.Memory;
   setSecret(low: number, high: number): void;
-  scan(length: number, depth: number, tape: number, tapeBytes: number): number;
+  scan(length: number, depth: number, values: number, tape: number, tapeBytes: number): number;
   splice(bodyLength: number, length: number): number;
 }
 
@@ -35,8 +36,8 @@ class Scanner {
     this.view();
   }
 
-  /** The skeleton, or `undefined` if the body is not valid, is too deep, or is too large or dense for memory. */
-  scan(ranges: BodyRanges, depth: number): JsonValue | undefined {
+  /** The skeleton, or `undefined` if the body is not valid, may be past a limit, or is too large for memory. */
+  scan(ranges: BodyRanges, { depth, values }: Limits): JsonValue | undefined {
     const { length } = ranges.bytes;
     // The leaves are no longer than the body, and the scratch that follows them fits in what they have not yet used.
     const leavesBytes = length + 3 * SLACK;
@@ -44,7 +45,7 @@ class Scanner {
     if (length > MAX_BODY_BYTES || !this.load(ranges, leavesBytes + tapeBytes + SLACK)) return undefined;
     const start = BODY + length + SLACK;
     const tape = (start + leavesBytes) >> 2;
-    const size = this.exports.scan(length, depth, tape << 2, tapeBytes);
+    const size = this.exports.scan(length, depth, Math.min(values, MAX_BODY_BYTES), tape << 2, tapeBytes);
     if (size === 0) return undefined;
     const leaves = JSON.parse(decodeUtf8(this.bytes.subarray(start, start + size)));
     return new SkeletonBuilder(this.words, tape, leaves).value();
