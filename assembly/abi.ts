@@ -25,7 +25,7 @@ export const CRC_TABLES = 4096;
 export const MAX_CARRY_BYTES = 65536;
 export const INPUT = CRC_TABLES + 8192 + MAX_CARRY_BYTES;
 export const INPUT_BYTES = 65536;
-export const MAX_FRAME_BYTES = MAX_CARRY_BYTES + INPUT_BYTES;
+const MAX_FRAME_BYTES = MAX_CARRY_BYTES + INPUT_BYTES;
 /** The unescaped fragments of the frames just matched, back to back. */
 export const TEXT = INPUT + INPUT_BYTES + SLACK;
 /** One word a matched frame: where its fragment ends in TEXT, in UTF-16 units. No frame is under 8 bytes. */

@@ -2,7 +2,7 @@ import { JsonScanner } from "../engines/framing/json-scanner.js";
 import { GrowingString } from "../util/growing-string.js";
 import { isObject, type JsonObject, type JsonValue, parseJson } from "../util/json.js";
 
-export interface WholeArguments {
+interface WholeArguments {
   text: string;
   value: JsonObject;
 }

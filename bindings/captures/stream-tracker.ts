@@ -4,7 +4,7 @@ import type { WireFacts } from "./registry.js";
 export type Framing = "sse" | "json" | "binary";
 
 /** An event of a capture, with its text. */
-export interface SeenEvent {
+interface SeenEvent {
   facts: WireFacts;
   framing: Framing;
   text: string;

@@ -6,7 +6,7 @@ import type { DecodeOptions } from "../model/options.js";
 import { escapeControls } from "./escape.js";
 import { Transcript } from "./transcript.js";
 
-export interface PrintOptions {
+interface PrintOptions {
   format: "transcript" | "json" | "events";
   color: boolean;
   decode: DecodeOptions;

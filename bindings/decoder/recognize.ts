@@ -3,7 +3,7 @@ import type { JsonObject } from "../util/json.js";
 import { READERS, WIRE_NAMES } from "./registry.js";
 import { notAStream } from "./sniff.js";
 
-export interface Recognized {
+interface Recognized {
   wire: Wire;
   /** For a whole response: the frames that would have streamed it. */
   frames?: JsonObject[];

@@ -59,7 +59,7 @@ export interface CacheControl {
   ttl?: Ttl;
 }
 
-export interface Markable {
+interface Markable {
   cache_control?: CacheControl;
   prompt_cache_breakpoint?: { mode: "explicit" };
 }

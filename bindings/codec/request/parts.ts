@@ -16,7 +16,7 @@ export type UnknownItem = { type: "item"; kind: string; value?: JsonValue };
 export type OutputPart = TextPart | ReasoningPart | CallPart | UnknownItem;
 
 /** The members of a call's `additionalParams` that say which tool it calls. They go to every target in some form. */
-export const TOOL_PARAMS = ["custom", "namespace"];
+const TOOL_PARAMS = ["custom", "namespace"];
 
 /** The turn's output, with the unmodelled items in their places. The parts are the caller's own: do not change them. */
 export function partsOf({ choice, unknown }: Lazy<Completion>): OutputPart[] {

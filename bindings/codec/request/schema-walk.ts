@@ -21,7 +21,7 @@ const MAX_SUBSCHEMAS = 1_000_000;
 
 export type Rewrite = (schema: JsonObject) => JsonObject;
 
-export function badSchema(owner: string, cause: string): RequestError {
+function badSchema(owner: string, cause: string): RequestError {
   return new RequestError(`The schema of ${owner} ${cause}`);
 }
 
