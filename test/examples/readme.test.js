@@ -72,7 +72,7 @@ test("the demo prints what the command's page shows", async () => {
 test.each([
   ["api", "createAccumulator", "tool-calls [ 'text', 'tool-call' ]"],
   ["ui", "reduceItem", "complete reasoning text get_weather get_weather"],
-  ["replay", "replay(", "[ 'user', 'assistant', 'user' ] [ 'reasoning' ]"],
+  ["replay", "replay(", "user assistant user A reasoning part goes only to its issuer"],
   [
     "request",
     "deltafold/request",
