@@ -61,9 +61,11 @@ class AwsChunks extends IteratorChunks {
 
   override async next(): Promise<Read> {
     const read = await super.next();
+    if (read.done) return read;
+    // A caller's own iterable can look like the SDK's, and its `value` may be a getter, so it is read once.
     const { value } = read;
     this.sawMetadata ||= typeof value === "object" && value !== null && ("metadata" in value || "chunk" in value);
-    return read;
+    return { value };
   }
 
   override finish(): void {

@@ -138,3 +138,14 @@ test("a generator that would hang after the end signal is closed without another
   await idle();
   expect(closed).toBe(true);
 });
+
+test("each value of a hand-written iterable is read once", async () => {
+  const rest = [...chunks];
+  const next = async () => ({
+    done: rest.length === 0,
+    get value() {
+      return rest.shift();
+    },
+  });
+  expect(await fold({ [Symbol.asyncIterator]: () => ({ next }) })).toStrictEqual(expected.completion);
+});
