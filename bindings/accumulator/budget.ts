@@ -54,7 +54,7 @@ export class Budget {
     if (this.keptValues > this.limits.values) this.exceed("values");
   }
 
-  /** Counts arguments that are parsed before their delivery, so that many wide ones are not all parsed in vain. */
+  /** Counts arguments that are parsed before their delivery, so that the limit on values stops that work too. */
   preview(value: JsonValue): void {
     this.previewedValues += this.check(value);
     if (this.previewedValues > this.limits.values) this.exceed("values");

@@ -18,7 +18,7 @@ const UNLIMITED: Parser = { parse: parseJson };
 const PREVIEWED_LENGTH = 1024;
 
 export function asWholeArguments(text: string, parser = UNLIMITED): WholeArguments | undefined {
-  // A failed parse throws, which is slow, so the plainly unfinished are turned away first.
+  // A failed parse throws, which is slow, so text that is plainly unfinished is not parsed.
   const value = text.trimEnd().endsWith("}") ? parser.parse(text) : undefined;
   return isObject(value) ? { text, value } : undefined;
 }

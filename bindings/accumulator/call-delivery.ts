@@ -40,7 +40,7 @@ export class CallDelivery {
       const values = this.context.budget.check(whole.value);
       this.repeated ??= new RepeatedCalls();
       if (this.repeated.repeats(call, whole, this.delivered)) {
-        // A repeat is not kept, but it was parsed, and a stream could send wide ones without end.
+        // A repeat is not kept, but its values count, or a stream could have large repeats parsed without end.
         this.context.budget.keepValues(values);
         return;
       }

@@ -3,7 +3,7 @@ import type { Completion } from "../model/completion.js";
 import { errorKind, isRetryable } from "../model/error-kind.js";
 import { type FinishReason, type StreamFinal, type Usage, updatedUsage, usageOf } from "../model/final.js";
 import type { StreamItem } from "../model/items.js";
-import { type DecodeOptions, resolveLimits } from "../model/options.js";
+import { checkEngineName, type DecodeOptions, resolveLimits } from "../model/options.js";
 import { type FatalError, messageOf, StreamFault } from "../model/stream-error.js";
 import type { Wire } from "../model/wire.js";
 import { copyJson, type JsonValue } from "../util/json.js";
@@ -72,9 +72,7 @@ export class Message implements PartContext {
 
   constructor(openEngine: OpenEngine, options: MessageOptions, listener?: ItemListener) {
     const { engine, events = true, content = true, thinkTags } = options;
-    if (engine !== undefined && engine !== "wasm" && engine !== "ts") {
-      throw new TypeError(`engine must be "wasm" or "ts", got ${JSON.stringify(engine)}`);
-    }
+    checkEngineName(engine);
     const tags = thinkTags && resolveThinkTags(thinkTags);
     this.items = new ItemQueue(events, listener);
     this.budget = new Budget(resolveLimits(options.limits), content);

@@ -111,7 +111,7 @@ export class ReasoningPart extends Part {
     this.describe(undefined, additionalParams);
   }
 
-  /** Empties the part, and tells those who were shown its deltas. */
+  /** Empties the part, and emits the empty block if any of its deltas were emitted. */
   retract(): void {
     this.replace({ content: [] });
     this.providerId = undefined;

@@ -14,6 +14,7 @@ import {
 } from "../../assembly/ascii.js";
 import { Carry } from "../engines/framing/carry.js";
 import { startsWithPrelude } from "../engines/framing/event-stream-framer.js";
+import { BYTE_ORDER_MARK } from "../util/utf8.js";
 import { CaptureError } from "./capture-error.js";
 
 /** A capture is cut into records. Together they hold all its bytes, in order, but for byte-order marks. */
@@ -23,7 +24,6 @@ export interface CaptureRecord {
   bytes: Uint8Array;
 }
 
-const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 /** The first letters of `HTTP/`, `data:` and `event:`. No line of JSON starts with one. */
 const NOT_JSON = Array.from("Hde", (character) => character.charCodeAt(0));
 /** Engines cannot make a string of twice this size. */

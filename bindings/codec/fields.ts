@@ -1,7 +1,5 @@
 // Any field of a frame may be missing or of the wrong type. These readers turn both into "not given".
-import { isObject, type JsonObject, type JsonValue } from "../util/json.js";
-
-type Field = JsonValue | undefined;
+import { type Field, isObject, type JsonObject, type JsonValue } from "../util/json.js";
 
 const NO_MEMBERS: JsonObject = Object.freeze({});
 const NO_ELEMENTS: readonly JsonValue[] = [];
@@ -47,7 +45,7 @@ export function pick(source: JsonObject, ...names: string[]): JsonObject | undef
   return picked;
 }
 
-/** Tells one call's start event from another's. A start that is sent twice would else add a call with `{}`. */
+/** Tells one call's start event from another's. A start that is sent twice would otherwise add a call with `{}`. */
 export function callLabel(index: number, id: Field, name: Field): string {
   return `${index} ${string(id)} ${string(name)}`;
 }

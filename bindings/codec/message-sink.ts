@@ -14,7 +14,7 @@ export interface MessageSink {
   readonly reasoning: Omit<ReasoningParts, "endAll" | "hasParts">;
   readonly calls: Omit<ToolCalls, "peek" | "resolveAll" | "damageOpen" | "readsGarbledFrame" | "anyDelivered">;
   readonly unknown: Omit<UnknownItems, "damageOpen">;
-  /** For what the reader itself holds. */
+  /** Counts the memory that the reader itself holds against the limits. */
   readonly budget: Pick<Budget, "keepsContent" | "reserve" | "spend" | "keepValues">;
   // "" until known.
   model: string;

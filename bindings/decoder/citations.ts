@@ -1,11 +1,11 @@
 // Each wire's citations are stored as they came, in a text part's `additionalParams`. This reads them in one form.
 import { count, list, object, string } from "../codec/fields.js";
-import { compact, isObject, type JsonObject, type JsonValue } from "../util/json.js";
+import { compact, type Field, isObject, type JsonObject, type JsonValue } from "../util/json.js";
 
 export interface Citation {
   url?: string;
   title?: string;
-  /** The source's own words. */
+  /** The passage of the source that is cited. */
   quote?: string;
   /** The cited range of the part's text, in UTF-16 units. Absent where the wire gives none that lies within it. */
   start?: number;
@@ -14,7 +14,6 @@ export interface Citation {
   raw: JsonValue;
 }
 
-type Field = JsonValue | undefined;
 type Unit = "bytes" | "code points";
 type Range = Pick<Citation, "start" | "end">;
 
@@ -59,7 +58,7 @@ function firstOf(source: JsonObject, ...names: string[]): string | undefined {
   return names.map((name) => string(source[name])).find(Boolean);
 }
 
-/** The wires agree on little, but no member means one thing on one and another on the next. */
+/** One list of member names serves all wires, since no name has different meanings on two of them. */
 function citation(source: JsonObject, raw: JsonValue, range: Range = {}): Citation {
   const quoted = list(source.sourceContent).map((part) => string(object(part).text));
   const named = string(source.source);

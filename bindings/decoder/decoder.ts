@@ -125,7 +125,7 @@ export class StreamDecoder implements Decoder {
       try {
         body.end();
       } catch (fault) {
-        // What the cut bytes seem to be says less than why they were cut.
+        // The source's error is the one to report, not a fault in the bytes that it cut.
         this.message.engine.retireOnTrap(fault);
       }
       frames.fail(error);

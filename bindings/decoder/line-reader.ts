@@ -60,7 +60,7 @@ export class LineReader implements LineSink {
 
   lastLine(text: string, isUtf8: boolean): boolean {
     this.atEnd = true;
-    // A cut `[DONE]` hides nothing.
+    // A cut `[DONE]`, such as `data: [DO`, cannot have held content.
     if (/^data: ?\[(D(O(NE?)?)?)?$/.test(text) && !this.midEvent) return false;
     // The start of a field's name, or a field whose value may be cut, is no whole line.
     this.torn = /^(d(a(t(a:? ?)?)?)?$|e(v(e(n(t(:|$)|$)|$)|$)|$)|i(d(:|$)|$))/.test(text);

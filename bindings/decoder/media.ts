@@ -2,9 +2,7 @@
 import { list, object, string } from "../codec/fields.js";
 import type { Completion } from "../model/completion.js";
 import type { Media } from "../model/media.js";
-import { compact, type JsonValue } from "../util/json.js";
-
-type Field = JsonValue | undefined;
+import { compact, type Field, type JsonValue } from "../util/json.js";
 
 /** Media from base64 `data`, or else from a URL, which may be a data URL. Nothing if there is neither. */
 function media(mediaType: Field, data: Field, url?: Field, name?: Field): Media[] {

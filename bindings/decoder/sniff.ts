@@ -2,13 +2,13 @@ import { PRELUDE_BYTES } from "../../assembly/abi.js";
 import { CR, LF, OPEN_BRACKET, SPACE, TAB } from "../../assembly/ascii.js";
 import { startsWithPrelude } from "../engines/framing/event-stream-framer.js";
 import { StreamFault } from "../model/stream-error.js";
+import { BYTE_ORDER_MARK } from "../util/utf8.js";
 
 export type Framing = "lines" | "array" | "event-stream";
 
 /** No frame that says anything is shorter, so waiting for this much delays nothing. */
 export const SNIFFED_BYTES = PRELUDE_BYTES;
 
-const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 const UTF_16 = "UTF-16 text: save or send it as UTF-8";
 const SIGNATURES: [start: number[], what: string][] = [
   [[0x3c], "an HTML or XML page: check the URL, and any proxy in front of the provider"],

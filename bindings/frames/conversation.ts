@@ -6,7 +6,7 @@ import type { ModelInput, ModelMessage } from "./frame.js";
 export type Input = ModelInput | { type: "speech"; text: string };
 type AssistantTurn = Extract<Turn, { role: "assistant" }>;
 
-/** Follows an answer that a false alarm cut. Providers refuse, or continue mid-word, a history that ends with their text. */
+/** Follows an answer that an interrupt cut by mistake. Providers refuse, or continue mid-word, a history that ends with their text. */
 const CONTINUE: ModelMessage = {
   type: "event",
   source: "stage",
@@ -69,7 +69,7 @@ export class Conversation {
     if (reply) this.unfinished.add(reply);
   }
 
-  /** Nobody barged in after all, so results are waited for again, and a cut answer is still owed. */
+  /** Nobody barged in after all, so results are waited for again, and a cut answer must still be finished. */
   noteFalseAlarm(): void {
     this.seen.delete("interrupt");
     if (this.seen.has("cut")) this.seen.add("resume");

@@ -11,7 +11,7 @@ export type ModelFrame =
   | { type: "input"; input: ModelInput }
   | { type: "generation-started" }
   | { type: "tool-call"; toolCall: ToolCall }
-  /** Success only. */
+  /** Sent only for a generation that completed. */
   | { type: "generation-finished" };
 
 export type Transcript = {

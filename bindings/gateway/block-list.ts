@@ -1,6 +1,6 @@
 import type { CallHead, MessageHead } from "../decoder/relay.js";
 import type { Completion } from "../model/completion.js";
-import { isSealed, type Reasoning, readableText } from "../model/content.js";
+import { isSigned, type Reasoning, readableText } from "../model/content.js";
 import type { StreamItem } from "../model/items.js";
 import { type QueuedBlock, type QueuedCall, QueuedReasoning, QueuedText } from "./blocks.js";
 import { CallList } from "./call-list.js";
@@ -102,13 +102,13 @@ export class BlockList {
     const text = readableText(whole);
     const rest = text.startsWith(shown) ? text.slice(shown.length) : "";
     const sealer = this.client?.sealer;
-    const isSigned = this.isOwnWire && isSealed(whole);
+    const keepsSignature = this.isOwnWire && isSigned(whole);
     const carriesEnvelope = sealer?.carrier === "reasoning" && whole.content.length > 0;
-    const needsBlock = rest !== "" || isSigned || (carriesEnvelope && blocks.length === 0);
+    const needsBlock = rest !== "" || keepsSignature || (carriesEnvelope && blocks.length === 0);
     const block = needsBlock ? this.addReasoning(correlator, whole.id, rest) : blocks.at(-1);
     sealer?.noteReasoning();
     if (!block || block.state === "closed") return;
-    if (isSigned) block.signed = whole;
+    if (keepsSignature) block.signed = whole;
     if (carriesEnvelope) block.envelope = sealer.sealReasoning(whole, this.upstream.model);
   }
 

@@ -24,6 +24,6 @@ export function readableText({ content }: Reasoning): string {
 }
 
 /** Whether it has a signature or opaque data, which only its issuer can check. */
-export function isSealed({ content }: Reasoning): boolean {
+export function isSigned({ content }: { content: readonly object[] }): boolean {
   return content.some((piece) => "data" in piece || "signature" in piece);
 }

@@ -4,6 +4,12 @@ import type { Wire } from "./wire.js";
 
 export type EngineName = "wasm" | "ts";
 
+export function checkEngineName(engine: EngineName | undefined): void {
+  if (engine !== undefined && engine !== "wasm" && engine !== "ts") {
+    throw new TypeError(`engine must be "wasm" or "ts", got ${JSON.stringify(engine)}`);
+  }
+}
+
 export interface Limits {
   /** The size of one frame. Default 64 MiB. */
   frameBytes: number;

@@ -86,3 +86,6 @@ export interface ToolAlias {
   /** The tool takes free text, but was sent as a function. The text is the `input` member of a call's arguments. */
   wrapped?: true;
 }
+
+/** Adds to a list of changes. */
+export type Report = (kind: RequestChange["kind"], what: RequestChange["what"], message: string) => void;

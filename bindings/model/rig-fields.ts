@@ -1,7 +1,5 @@
 // Strict readers for the members of rig's JSON. One that fails rules out the whole form, as in serde.
-import { isObject, type JsonObject, type JsonValue } from "../util/json.js";
-
-export type Field = JsonValue | undefined;
+import { type Field, isObject, type JsonObject } from "../util/json.js";
 
 /** Thrown at the first member that is missing or has the wrong type. */
 export const MISMATCH = Symbol();

@@ -1,6 +1,6 @@
-import { compact, isObject, type JsonObject } from "../util/json.js";
+import { compact, type Field, isObject, type JsonObject } from "../util/json.js";
 import type { Usage } from "./final.js";
-import { type Field, members, mismatch } from "./rig-fields.js";
+import { members, mismatch } from "./rig-fields.js";
 
 /** rig's counters are `u64`. */
 const COUNT_LIMIT = 2 ** 64;

@@ -2,12 +2,12 @@
 // `additional_params` on reasoning, `arguments_json`, `starts` and two members of usage go beyond rig. They are written only
 // when leaving them out would lose something, and rig ignores members that it does not know.
 
-import { compact, isObject, type JsonObject, type JsonValue } from "../util/json.js";
+import { compact, type Field, isObject, type JsonObject, type JsonValue } from "../util/json.js";
 import type { Reasoning, ReasoningContent } from "./content.js";
 import type { FinishReason, StreamFinal } from "./final.js";
 import type { StreamedAssistantContent } from "./items.js";
 import { ProviderCallId } from "./provider-call-id.js";
-import { type Field, MISMATCH, members, mismatch, optional, optionalId, text, variant } from "./rig-fields.js";
+import { MISMATCH, members, mismatch, optional, optionalId, text, variant } from "./rig-fields.js";
 import { readUsage, writeUsage } from "./rig-usage.js";
 import type { ToolCall } from "./tool-call.js";
 import { UnknownPayload } from "./unknown-payload.js";

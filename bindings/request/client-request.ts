@@ -1,5 +1,5 @@
 import { hasCompletion } from "../codec/request/history.js";
-import type { ClientWire, ModelRequest, RequestChange, Target } from "../model/request.js";
+import type { ClientWire, ModelRequest, Report, RequestChange, Target } from "../model/request.js";
 import { RequestError } from "../model/request-error.js";
 import { isObject, type JsonObject } from "../util/json.js";
 import { type Lazy, withRanges } from "../util/text.js";
@@ -7,7 +7,7 @@ import { limitsOf, type OpenBody, openBody } from "./open-body.js";
 import { passBody, takesTools } from "./pass-through.js";
 import { checkClientWire, readBody } from "./read.js";
 import { type Route, routeOf } from "./routes.js";
-import type { ClientRequestOptions, Report, TranslatedRequest, TranslationHooks } from "./translation.js";
+import type { ClientRequestOptions, TranslatedRequest, TranslationHooks } from "./translation.js";
 import { addressOf, openDraft, writeDraft } from "./write.js";
 
 function routeFor({ path, wire }: ClientRequestOptions): Route {

@@ -1,5 +1,6 @@
+import { startError } from "../engines/wasm/compile.js";
+import { checkEngineName } from "../model/options.js";
 import { RequestError } from "../model/request-error.js";
-import { messageOf } from "../model/stream-error.js";
 import type { JsonValue } from "../util/json.js";
 import { plainJson, type Ranges } from "../util/text.js";
 import { encodeUtf8 } from "../util/utf8.js";
@@ -51,8 +52,7 @@ function openPlain(bytes: Uint8Array, limits: Limits): OpenBody {
 function openScanned(bytes: Uint8Array, limits: Limits, isDemanded: boolean): OpenBody | undefined {
   const opened = scanner();
   if ("cause" in opened) {
-    if (isDemanded && opened.isFinal)
-      throw new Error(`The Wasm engine cannot start here: ${messageOf(opened.cause)}`, { cause: opened.cause });
+    if (isDemanded && opened.isFinal) throw startError(opened.cause);
     return undefined;
   }
   const ranges = new BodyRanges(bytes);
@@ -68,9 +68,7 @@ function openScanned(bytes: Uint8Array, limits: Limits, isDemanded: boolean): Op
 
 export function openBody(bytes: Uint8Array, engine: ClientRequestOptions["engine"], limits: Limits): OpenBody {
   if (!ArrayBuffer.isView(bytes)) throw new TypeError("The body must be a Uint8Array");
-  if (engine !== undefined && engine !== "wasm" && engine !== "ts") {
-    throw new TypeError(`engine must be "wasm" or "ts", got ${JSON.stringify(engine)}`);
-  }
+  checkEngineName(engine);
   const size = limits.requestBytes;
   if (bytes.length > size) throw new RequestError(`The body has ${bytes.length} bytes, and the limit is ${size}`, 413);
   return (engine !== "ts" && openScanned(bytes, limits, engine === "wasm")) || openPlain(bytes, limits);

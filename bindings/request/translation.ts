@@ -1,4 +1,4 @@
-import type { ClientWire, RequestChange, ToolAlias } from "../model/request.js";
+import type { ClientWire, Report, RequestChange, ToolAlias } from "../model/request.js";
 import type { CompletionTurn } from "../model/turn.js";
 import type { JsonObject } from "../util/json.js";
 import type { Lazy } from "../util/text.js";
@@ -8,8 +8,6 @@ export type ClientTurn = Lazy<CompletionTurn>;
 
 /** `Uint8Array<ArrayBuffer>`, which `fetch` takes as a body, in a spelling that TypeScript before 5.7 can read. */
 export type BodyBytes = ReturnType<Uint8Array["slice"]>;
-
-export type Report = (kind: RequestChange["kind"], what: RequestChange["what"], message: string) => void;
 
 /** Where a gateway undoes what it wrote into earlier answers. Neither hook may change what it is given. */
 export interface TranslationHooks {

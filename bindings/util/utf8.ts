@@ -1,4 +1,6 @@
-// A byte order mark inside a body is content, and dropping it would shift the Wasm engine's offsets.
+export const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+// A byte-order mark inside a body is content, and dropping it would shift the Wasm engine's offsets.
 const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 const strictDecoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true });
 const encoder = /* @__PURE__ */ new TextEncoder();

@@ -1,10 +1,8 @@
 import type { HostProfile } from "../../model/host-profile.js";
-import type { RequestChange } from "../../model/request.js";
+import type { Report } from "../../model/request.js";
 import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
 import { head } from "../../util/text.js";
 import { ENVELOPE_MARKER, isEnvelope } from "./envelope-marker.js";
-
-export type Report = (kind: RequestChange["kind"], what: RequestChange["what"], message: string) => void;
 
 /**
  * Takes out of a request that stays on its wire all that a gateway wrote for another upstream. It changes nothing in

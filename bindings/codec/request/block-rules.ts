@@ -1,10 +1,10 @@
 // Rules that the wires with content blocks share: Anthropic, Bedrock and Gemini Interactions.
 
+import { isSigned } from "../../model/content.js";
 import type { JsonObject, JsonValue } from "../../util/json.js";
 import { isBlank } from "../../util/text.js";
 import { object } from "../fields.js";
 import type { AssistantTurn } from "./assistant-turn.js";
-import { isSigned } from "./parts.js";
 
 export function dropUnsignedReasoning(turn: AssistantTurn): void {
   turn.drop("has no signature", (part) => part.type === "reasoning" && !isSigned(part));

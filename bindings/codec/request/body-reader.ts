@@ -2,12 +2,10 @@
 import type { ClientWire, RequestChange } from "../../model/request.js";
 import { RequestError } from "../../model/request-error.js";
 import type { CacheMark, Native } from "../../model/turn.js";
-import { isObject, type JsonObject, type JsonValue, setMember } from "../../util/json.js";
+import { type Field, isObject, type JsonObject, setMember } from "../../util/json.js";
 import { head, isObjectRange, plain, plainJson, type Range, type Text } from "../../util/text.js";
 import { isGiven } from "../fields.js";
 import { ParseBudget } from "./parse-budget.js";
-
-type Field = JsonValue | undefined;
 
 function describe(value: Field): string {
   if (value === undefined) return "nothing";

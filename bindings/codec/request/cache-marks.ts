@@ -1,5 +1,5 @@
 import type { HostProfile } from "../../model/host-profile.js";
-import type { RequestChange } from "../../model/request.js";
+import type { Report } from "../../model/request.js";
 import type { CacheMark } from "../../model/turn.js";
 
 export type Ttl = "5m" | "1h";
@@ -10,7 +10,7 @@ export type Place = (ttl: Ttl | undefined) => void;
 interface MarkContext {
   readonly host: HostProfile;
   readonly scope: { readonly marks: CacheMarks };
-  report(kind: RequestChange["kind"], what: RequestChange["what"], message: string): void;
+  readonly report: Report;
 }
 
 const MAX_MARKS = 4;

@@ -1,7 +1,5 @@
-import { isObject, type JsonObject, type JsonValue, parseJson } from "../../util/json.js";
+import { type Field, isObject, type JsonObject, type JsonValue, parseJson } from "../../util/json.js";
 import { list, object } from "../fields.js";
-
-type Field = JsonValue | undefined;
 
 function isOutput(part: JsonValue): boolean {
   if (!isObject(part)) return false;

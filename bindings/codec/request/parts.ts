@@ -38,11 +38,6 @@ export function reasoningText({ content }: ReasoningPart): string {
   return carry(join(content.map((piece) => ("text" in piece ? piece.text : ""))));
 }
 
-/** Whether it has a signature or opaque data, which only its issuer can check. */
-export function isSigned({ content }: ReasoningPart): boolean {
-  return content.some((piece) => "data" in piece || "signature" in piece);
-}
-
 export function isCustom(call: CallPart): boolean {
   return call.additionalParams?.custom === true;
 }

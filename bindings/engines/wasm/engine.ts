@@ -1,10 +1,9 @@
 import binary from "deltafold:wasm";
-import { messageOf } from "../../model/stream-error.js";
-import { fromLatin1 } from "../../util/base64.js";
 import type { Engine, EngineFramer, OpenEngine } from "../engine.js";
 import type { FastPathHost } from "../fast-path.js";
 import type { LineSink, MessageSink } from "../framing/framer.js";
 import { TsEngine } from "../ts/engine.js";
+import { compile, startError } from "./compile.js";
 import { EventStreamFormat, LineFormat } from "./formats.js";
 import { WasmFramer } from "./framer.js";
 import { type Lease, Pool } from "./pool.js";
@@ -40,16 +39,12 @@ class WasmEngine implements Engine {
   }
 }
 
-function compile(): WebAssembly.Module {
-  return typeof binary === "string" ? new WebAssembly.Module(fromLatin1(binary)) : binary;
-}
-
 /** The pool, or why there is none. A failure is final: trying again can cost several full collections. */
 let started: Pool | { cause: unknown } | undefined;
 
 function start(): Pool | { cause: unknown } {
   try {
-    return new Pool(compile());
+    return new Pool(compile(binary));
   } catch (cause) {
     return { cause };
   }
@@ -63,7 +58,7 @@ export const openDefaultEngine: OpenEngine = (requested, owner) => {
     const lease = started.acquire(owner);
     if (lease) return new WasmEngine(started, lease);
   } else if (requested === "wasm") {
-    throw new Error(`The Wasm engine cannot start here: ${messageOf(started.cause)}`, started);
+    throw startError(started.cause);
   }
   return new TsEngine();
 };

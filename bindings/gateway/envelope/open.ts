@@ -1,6 +1,6 @@
-import type { Report } from "../../codec/answer/request-cleaner.js";
 import type { Reasoning } from "../../model/content.js";
 import { usageOf } from "../../model/final.js";
+import type { Report } from "../../model/request.js";
 import type { ClientTurn } from "../../request/translation.js";
 import { type ClientPart, type Detached, detach } from "./detach.js";
 import { checksumOf, decodeEnvelope, type EnvelopeContents, type TurnLayout } from "./format.js";

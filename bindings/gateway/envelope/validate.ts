@@ -1,7 +1,6 @@
 // A checksum shows only that an envelope is undamaged. Any client can compute one, so the contents are checked too.
-import { isObject, type JsonValue } from "../../util/json.js";
+import { type Field, isObject } from "../../util/json.js";
 
-type Field = JsonValue | undefined;
 type Check = (field: Field) => boolean;
 
 /** Copying and serialising a value recurse, so a deeper one could overflow the stack. */

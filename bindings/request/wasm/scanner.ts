@@ -1,6 +1,6 @@
 import binary from "deltafold:request-wasm";
 import { BODY, SLACK } from "../../../assembly/request/abi.js";
-import { fromLatin1 } from "../../util/base64.js";
+import { compile } from "../../engines/wasm/compile.js";
 import type { JsonValue } from "../../util/json.js";
 import { decodeUtf8, encodeUtf8Into } from "../../util/utf8.js";
 import type { Limits } from "../parse.js";
@@ -118,7 +118,7 @@ export function scanner(): Scanner | Failure {
   const known = current ?? failure;
   if (known) return known;
   try {
-    const compiled = module ?? (typeof binary === "string" ? new WebAssembly.Module(fromLatin1(binary)) : binary);
+    const compiled = module ?? compile(binary);
     current = new Scanner(compiled);
     module = compiled;
     return current;

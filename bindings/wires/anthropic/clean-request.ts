@@ -1,6 +1,5 @@
 import {
   holdsEnvelope,
-  type Report,
   type RequestCleaner,
   reportEnvelope,
   rewriteList,
@@ -8,6 +7,7 @@ import {
 } from "../../codec/answer/request-cleaner.js";
 import { list, object, string } from "../../codec/fields.js";
 import type { HostProfile } from "../../model/host-profile.js";
+import type { Report } from "../../model/request.js";
 import type { JsonObject } from "../../util/json.js";
 import { plain } from "../../util/text.js";
 

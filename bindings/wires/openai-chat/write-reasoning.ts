@@ -1,8 +1,8 @@
 import type { AssistantTurn } from "../../codec/request/assistant-turn.js";
 import type { TurnContext } from "../../codec/request/context.js";
-import { isSigned, type ReasoningPart, reasoningText } from "../../codec/request/parts.js";
+import { type ReasoningPart, reasoningText } from "../../codec/request/parts.js";
 import { verbatim } from "../../codec/request/turn-writer.js";
-import type { Reasoning } from "../../model/content.js";
+import { isSigned, type Reasoning } from "../../model/content.js";
 import type { JsonObject } from "../../util/json.js";
 import { carry } from "../../util/text.js";
 import { reasoningDetails } from "./reasoning-details.js";
