@@ -111,7 +111,7 @@ export class ReasoningPart extends Part {
     this.describe(undefined, additionalParams);
   }
 
-  /** Empties the part, and emits the empty block if any of its deltas were emitted. */
+  /** Empties the part, and emits it as an empty block, which replaces any deltas that a consumer has. */
   retract(): void {
     this.replace({ content: [] });
     this.providerId = undefined;
