@@ -11,7 +11,7 @@ export const SLACK = 32;
 
 export const RESULT = 256;
 export const FREE_LISTS = RESULT + 128;
-/** The paths of the shape that is being learned, as pairs of 32-bit words: | hash | role | */
+/** The paths of the frame that is being learned or pruned, as pairs of 32-bit words: | hash | role | */
 export const PATHS = FREE_LISTS + 128;
 export const MAX_PATHS = 64;
 export const HOLES = PATHS + MAX_PATHS * 8;
@@ -90,6 +90,10 @@ export const PINNED = 1;
 export const FRAGMENT = 2;
 export const COUNTER = 3;
 export const TOTAL = 4;
+// `PrunableFrames` says what these mean.
+export const EVENT = 5;
+export const PRUNED = 6;
+export const KEPT = 7;
 
 export const SHAPE_SLOTS = 4;
 

@@ -13,30 +13,18 @@ import {
   JSON_START,
   LEAD_START,
   MAX_HOLES,
-  PATH_PRIME,
   PATH_SEED,
-  PATHS,
   PINNED,
   PRELUDE_BYTES,
   SHAPE_SLOTS,
   SLACK,
   TOTAL,
 } from "./abi";
-import {
-  BACKSLASH,
-  CLOSE_BRACE,
-  CLOSE_BRACKET,
-  COMMA,
-  DOT,
-  LOWER_A,
-  OPEN_BRACE,
-  OPEN_BRACKET,
-  QUOTE,
-  SPACE,
-} from "./ascii";
+import { CLOSE_BRACE, CLOSE_BRACKET, COMMA, LOWER_A, OPEN_BRACE, OPEN_BRACKET, QUOTE, SPACE } from "./ascii";
 import { areEqual, copyLoosely, findEither } from "./bytes";
 import { allocate } from "./heap";
 import { positiveValue, skipNumber, skipPositive, skipString } from "./json";
+import { childPath, roleOf } from "./paths";
 import { reported } from "./result";
 import {
   END,
@@ -61,7 +49,6 @@ const MAX_NESTING = 16;
 const RETRY_INTERVAL = 16;
 
 let origin: usize = 0;
-let pathsEnd: usize = 0;
 let holeCount = 0;
 let fragmentStart: usize = 0;
 let fragmentLength: usize = 0;
@@ -108,14 +95,6 @@ function addNumber(start: usize, end: usize, role: i32): bool {
   return true;
 }
 
-/** The first entry wins, and the host lists fragments first. */
-function roleOf(path: i32): i32 {
-  for (let entry = <usize>PATHS; entry < pathsEnd; entry += 8) {
-    if (load<i32>(entry) === path) return load<i32>(entry, 4);
-  }
-  return 0;
-}
-
 function skipBlanks(start: usize): usize {
   let at = start;
   while (<i32>load<u8>(at) <= SPACE) at++;
@@ -132,12 +111,10 @@ function walkObject(start: usize, parent: i32, parentRole: i32, depth: i32): usi
   let valueEnd = start + 1;
   let at = skipBlanks(valueEnd);
   while (<i32>load<u8>(at) !== CLOSE_BRACE) {
-    let path = (parent ^ DOT) * PATH_PRIME;
-    for (let byte = <i32>load<u8>(++at); byte !== QUOTE; byte = load<u8>(++at)) {
-      // An escaped key could spell a path that the wire's reader reads.
-      if (byte === BACKSLASH) return 0;
-      path = (path ^ byte) * PATH_PRIME;
-    }
+    const key = at + 1;
+    at = skipString(key);
+    const path = at ? childPath(parent, key, at) : 0;
+    if (!path) return 0;
     const ownRole = roleOf(path);
     const role = ownRole ? ownRole : parentRole === FRAGMENT || parentRole === COUNTER ? PINNED : parentRole;
     const colon = skipBlanks(at + 1);
@@ -219,10 +196,9 @@ function deriveShape(start: usize, json: usize, end: usize, affixBytes: u32): Sh
 }
 
 /** Learns the frame last reported, and returns its shape's slot or -1. The host has collected the run. */
-export function learn(stream: Stream, pathCount: u32, options: u32, prefix: u32, infix: u32, suffix: u32): i32 {
+export function learn(stream: Stream, options: u32, prefix: u32, infix: u32, suffix: u32): i32 {
   if (stream.credit === -RETRY_INTERVAL) stream.credit = 0;
   if (stream.credit-- < 0) return -1;
-  pathsEnd = PATHS + pathCount * 8;
   // A message's shape leaves out its lengths and checksums. A line's takes in the lines before and its line break.
   const isMessage = (stream.options & EVENT_STREAM) !== 0;
   const frame = reported(FRAME_START);

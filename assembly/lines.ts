@@ -34,10 +34,12 @@ function findBraceOrControl(start: usize): usize {
   }
 }
 
-function namesError(value: usize): bool {
-  let at = value;
+/** Where the name in an `event:` line starts, or 0 for any other line. */
+export function eventName(line: usize): usize {
+  if (!startsWith(line, EVENT_FIELD, 6)) return 0;
+  let at = line + 6;
   while (<i32>load<u8>(at) === SPACE) at++;
-  return startsWith(at, ERROR_NAME, 5);
+  return at;
 }
 
 /** Past blank lines, whole comments and whole `id:` and `event:` lines, except `event: error`. */
@@ -49,10 +51,11 @@ export function skipIgnoredLines(start: usize, end: usize): usize {
       at++;
       continue;
     }
+    const name = eventName(at);
     let lineEnd: usize;
     if (first === COLON) {
       lineEnd = findLineEnd(at, end);
-    } else if (startsWith(at, EVENT_FIELD, 6) ? !namesError(at + 6) : startsWith(at, ID_FIELD, 3)) {
+    } else if (name ? !startsWith(name, ERROR_NAME, 5) : startsWith(at, ID_FIELD, 3)) {
       // A brace may be the next line's JSON, after a lost line break.
       lineEnd = findBraceOrControl(at);
     } else {

@@ -9,9 +9,9 @@ const codec = new EventStreamCodec(
   (text) => new TextEncoder().encode(text),
 );
 
-export const emptyMessage = () => ({ text: "", reasoning: "", calls: [], usage: undefined, finish: undefined });
+const emptyMessage = () => ({ text: "", reasoning: "", calls: [], usage: undefined, finish: undefined });
 
-export function finished({ text, reasoning, calls }) {
+function finished({ text, reasoning, calls }) {
   const parsed = calls.flatMap(({ name, json, arguments: value }) => ({
     name,
     arguments: value ?? JSON.parse(json || "{}"),

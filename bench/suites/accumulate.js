@@ -12,8 +12,8 @@ export async function* rows({ seconds }) {
   const asBind = createRequire(folder)("as-bind/dist/as-bind.cjs.js");
   const { exports: bound } = await asBind.instantiate(readFileSync(new URL("build/accumulator.wasm", folder)));
   const deltas = syntheticTurn("text", 600).text;
-  const on = (engine) => () => {
-    const accumulator = createAccumulator({ engine });
+  const accumulate = () => {
+    const accumulator = createAccumulator();
     for (const text of deltas) accumulator.push({ type: "text-delta", text });
     accumulator.push({ type: "final" });
     return accumulator.completion().choice[0].text;
@@ -24,8 +24,7 @@ export async function* rows({ seconds }) {
       for (const delta of deltas) bound.append(delta);
       return bound.take();
     },
-    "createAccumulator, TS": on("ts"),
-    "createAccumulator, Wasm": on("wasm"),
+    createAccumulator: accumulate,
   };
   const times = Object.entries(await race(contenders, { seconds }));
   yield Object.fromEntries(times.map(([name, time]) => [name, nanosEach(time, deltas.length)]));

@@ -1,4 +1,4 @@
-import type { DeltaPaths } from "../engines/fast-path.js";
+import type { DeltaPaths, PrunableFrames } from "../engines/fast-path.js";
 import type { JsonObject, JsonValue } from "../util/json.js";
 import type { MessageSink } from "./message-sink.js";
 
@@ -37,6 +37,7 @@ export interface ReaderContext {
 export interface StreamFormat {
   /** Whether a stream that starts with this frame speaks this wire. */
   recognizes(frame: JsonObject): boolean;
+  readonly prunable?: PrunableFrames;
   createReader(sink: MessageSink, context: ReaderContext): StreamReader;
 }
 

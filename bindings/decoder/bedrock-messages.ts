@@ -1,6 +1,7 @@
 import { string } from "../codec/fields.js";
 import { failedFinish } from "../codec/provider-error.js";
 import { DONE } from "../codec/stream-reader.js";
+import type { MessageHeaders } from "../engines/framing/framer.js";
 import { fromBase64 } from "../util/base64.js";
 import { decodeUtf8, isUtf8 } from "../util/utf8.js";
 import type { FrameReader } from "./frame-reader.js";
@@ -13,7 +14,7 @@ export function readInnerEvent(frames: FrameReader, bytes: Uint8Array): void {
 }
 
 /** Turns one message of Amazon's event stream into a frame. Its name is only in its headers. */
-export function readBedrockMessage(frames: FrameReader, headers: Map<string, string>, payload: string): void {
+export function readBedrockMessage(frames: FrameReader, headers: MessageHeaders, payload: string): void {
   if (frames.ended) return;
   const event = frames.parse(payload);
   const name = headers.get(":event-type") ?? "";

@@ -2,7 +2,7 @@ import type { Message } from "../accumulator/message.js";
 import { string } from "../codec/fields.js";
 import { providerError, reportsError } from "../codec/provider-error.js";
 import { DONE, type ReaderContext, type StreamReader } from "../codec/stream-reader.js";
-import type { FastPathHost, TemplateSink } from "../engines/fast-path.js";
+import type { FastPathHost, PrunableFrames, TemplateSink } from "../engines/fast-path.js";
 import type { StreamItem } from "../model/items.js";
 import type { DecodeOptions, Limits } from "../model/options.js";
 import type { FatalError } from "../model/stream-error.js";
@@ -33,6 +33,8 @@ export class FrameReader implements FastPathHost, ReaderContext {
   readonly customCalls: boolean;
   /** Whether a frame has shown which wire this is. */
   recognized = false;
+  /** Until the wire is known these are Responses', whose very first frame echoes the request. */
+  prunable: PrunableFrames | undefined = READERS["openai-responses"].stream.prunable;
   /** The last frame, if all it had was a message, which an `event: error` line after it would make an error. */
   notice: JsonObject | undefined;
 
@@ -63,11 +65,6 @@ export class FrameReader implements FastPathHost, ReaderContext {
 
   get ended(): boolean {
     return this.message.ended;
-  }
-
-  /** Until the wire is known, an error may quote the frame's own text. A long frame's values must be counted. */
-  takesParsed(bytes: number): boolean {
-    return this.recognized && bytes <= this.limits.values;
   }
 
   emit(item: StreamItem): void {
@@ -235,7 +232,9 @@ export class FrameReader implements FastPathHost, ReaderContext {
 
   private adopt(wire: Wire): void {
     this.message.wire = wire;
-    this.reader = READERS[wire].stream.createReader(this.message, this);
+    const format = READERS[wire].stream;
+    this.reader = format.createReader(this.message, this);
+    this.prunable = format.prunable;
   }
 
   private unrecognized(): Error {

@@ -25,6 +25,15 @@ export interface DeltaPaths {
   readonly counter?: string;
 }
 
+/** Kinds of frame that are mostly unread, such as those that echo the request. The engine need not parse all of them. */
+export interface PrunableFrames {
+  /** Their names, which stand in their `event:` line and in their `type`. */
+  readonly events: readonly string[];
+  /** Top-level objects of which nothing is read but the paths in `kept`. */
+  readonly pruned: readonly string[];
+  readonly kept: readonly string[];
+}
+
 /** A delta frame of another wire: prefix, the fragment still escaped, infix, a running number if wanted, suffix. */
 export interface FrameTemplate {
   prefix: string;
@@ -60,8 +69,9 @@ export interface FastPathHost {
   readonly templateSink: TemplateSink | undefined;
   /** The content bytes that the stream may still gain. */
   readonly room: number;
-  /** Whether `read` may be given a frame of this many bytes that the engine has parsed. */
-  takesParsed(bytes: number): boolean;
+  /** Whether a frame has shown which wire this is. Until then, an error may quote a frame's own text. */
+  readonly recognized: boolean;
+  readonly prunable: PrunableFrames | undefined;
   /** `source` is text with the frame's structure and its numbers. */
   read(frame: JsonObject, source: string): void;
   emit(item: StreamItem): void;

@@ -4,7 +4,7 @@ import { type Limits, limitFault } from "../../model/options.js";
 import { StreamFault } from "../../model/stream-error.js";
 import { decodeUtf8 } from "../../util/utf8.js";
 import { Carry } from "./carry.js";
-import type { FallbackFramer, MessageSink } from "./framer.js";
+import type { FallbackFramer, MessageHeaders, MessageSink } from "./framer.js";
 
 const STRING_HEADER = 7;
 /** The size of a header's value, by its type. Bytes and strings state their own. */
@@ -60,11 +60,28 @@ function readStringHeaders(bytes: Uint8Array): Map<string, string> {
   return headers;
 }
 
+/** Each kind of event has the same header bytes every time, so short ones are kept for the next time. */
+const knownHeaders: { bytes: Uint8Array; headers: MessageHeaders }[] = [];
+const MAX_KNOWN = 12;
+const MAX_KNOWN_BYTES = 128;
+
+function readHeaders(message: Uint8Array, end: number): MessageHeaders {
+  for (const { bytes, headers } of knownHeaders) {
+    if (bytes.length !== end) continue;
+    let same = PRELUDE_BYTES;
+    while (same < end && bytes[same] === message[same]) same++;
+    if (same === end) return headers;
+  }
+  const headers = readStringHeaders(message.subarray(PRELUDE_BYTES, end));
+  if (end > MAX_KNOWN_BYTES) return headers;
+  if (knownHeaders.push({ bytes: message.slice(0, end), headers }) > MAX_KNOWN) knownHeaders.shift();
+  return headers;
+}
+
 /** Hands on a whole message whose lengths and checksums are right. */
 export function readMessage(message: Uint8Array, sink: MessageSink): void {
   const payloadStart = PRELUDE_BYTES + readUint(message, 4, 4);
-  const headers = readStringHeaders(message.subarray(PRELUDE_BYTES, payloadStart));
-  sink(headers, decodeUtf8(message.subarray(payloadStart, -CRC_BYTES)));
+  sink(readHeaders(message, payloadStart), decodeUtf8(message.subarray(payloadStart, -CRC_BYTES)));
 }
 
 export class EventStreamFramer implements FallbackFramer {

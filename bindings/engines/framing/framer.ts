@@ -8,8 +8,10 @@ export interface LineSink {
   lastLine(text: string, isUtf8: boolean): boolean;
 }
 
+export type MessageHeaders = ReadonlyMap<string, string>;
+
 /** Takes one message of Amazon's event stream: its string headers, and its payload. */
-export type MessageSink = (headers: Map<string, string>, payload: string) => void;
+export type MessageSink = (headers: MessageHeaders, payload: string) => void;
 
 /** Cuts bytes into frames. The frames do not depend on how the bytes were cut. */
 export interface Framer {

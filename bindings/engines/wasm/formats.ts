@@ -1,11 +1,14 @@
 // What the host does with a frame that matched no shape, for each of the two framings that the engine knows.
-import { EVENT_STREAM, FRAME_END, FRAME_START, JSON_START } from "../../../assembly/abi.js";
+import { EVENT_STREAM, FRAME_END, FRAME_START, JSON_START, TEXT } from "../../../assembly/abi.js";
 import { CR } from "../../../assembly/ascii.js";
+import type { JsonObject } from "../../util/json.js";
 import { decodeUtf8, isUtf8 } from "../../util/utf8.js";
 import type { FastPathHost } from "../fast-path.js";
 import { EventStreamFramer, readMessage } from "../framing/event-stream-framer.js";
 import type { FallbackFramer, LineSink, MessageSink } from "../framing/framer.js";
 import { LineFramer } from "../framing/line-framer.js";
+import type { Memory } from "./memory.js";
+import { writePaths } from "./paths.js";
 import type { Lease } from "./pool.js";
 
 export interface Format {
@@ -29,7 +32,10 @@ export class LineFormat implements Format {
     const { host, sink } = this;
     const json = instance.word(JSON_START);
     const length = instance.word(FRAME_END) - json;
-    const parsed = host.takesParsed(length) && instance.longStrings.parse(handle, json, length);
+    // The values of a longer frame must be counted before it is parsed.
+    const parsed =
+      length <= host.limits.values &&
+      (this.parsePruned(instance) ?? (host.recognized && instance.longStrings.parse(handle, json, length)));
     if (parsed) {
       host.read(...parsed);
     } else {
@@ -42,6 +48,18 @@ export class LineFormat implements Format {
 
   createFallback(lastByte?: number): FallbackFramer {
     return new LineFramer(this.sink, lastByte === CR);
+  }
+
+  private parsePruned(memory: Memory): [frame: JsonObject, skeleton: string] | undefined {
+    const { prunable } = this.host;
+    if (!prunable) return undefined;
+    writePaths(memory, prunable);
+    const length = memory.exports.prune();
+    if (length === 0) return undefined;
+    const skeleton = decodeUtf8(memory.span(TEXT, length));
+    const frame: JsonObject = JSON.parse(skeleton);
+    // The `event:` line is only a hint. It is the `type` that names an event.
+    return prunable.events.includes(frame.type as string) ? [frame, skeleton] : undefined;
   }
 }
 

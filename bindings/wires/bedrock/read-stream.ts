@@ -23,12 +23,23 @@ function withoutPadding({ p: _, ...event }: JsonObject): JsonObject {
   return event;
 }
 
+/** Pieces join as bytes, since each has its own padding. If any is not base64, they stay apart, as they were sent. */
+function joinBase64(pieces: string[]): string[] {
+  if (pieces.length === 1) return pieces;
+  const joined = new Carry();
+  for (const bytes of pieces.map(fromBase64)) {
+    if (!bytes) return pieces;
+    joined.append(bytes);
+  }
+  return [toBase64(joined.bytes)];
+}
+
 /** Reads events as the AWS SDK gives them: the payload wrapped in a member that is named for the event. */
 class BedrockReader implements StreamReader {
   /** The kind of each block that had a start event, by index. Text and reasoning have none. */
   private readonly started = new Map<number, string>();
-  /** Redacted reasoning so far, by index. Its pieces join as bytes. */
-  private readonly redacted = new Map<number, Carry>();
+  /** Redacted reasoning so far, by index. */
+  private readonly redacted = new Map<number, string[]>();
   /** The `callLabel` of the latest block, until one stops. */
   private openCall = "";
   private stop: JsonObject | undefined;
@@ -136,25 +147,21 @@ class BedrockReader implements StreamReader {
     reasoning.sign(index, string(signature));
     const data = string(redactedContent);
     if (data === "" || !budget.keepsContent) return DELTA;
-    const bytes = fromBase64(data);
-    // Data that is not plain base64 would not come back as it was sent.
-    if (bytes === undefined || toBase64(bytes) !== data) {
-      reasoning.restate(index, { content: [{ type: "redacted", data }] });
-      return undefined;
-    }
-    budget.spend(bytes.length);
-    const joined = this.redacted.get(index) ?? new Carry();
-    joined.append(bytes);
-    this.redacted.set(index, joined);
+    budget.spend(data.length);
+    budget.keepValues(1);
+    const pieces = this.redacted.get(index) ?? [];
+    pieces.push(data);
+    this.redacted.set(index, pieces);
     return undefined;
   }
 
   private closeRedacted(index: number): void {
-    const bytes = this.redacted.get(index)?.bytes;
-    if (bytes === undefined) return;
+    const pieces = this.redacted.get(index);
+    if (pieces === undefined) return;
     this.redacted.delete(index);
-    this.sink.budget.spend(-bytes.length);
-    this.sink.reasoning.restate(index, { content: [{ type: "redacted", data: toBase64(bytes) }] });
+    for (const piece of pieces) this.sink.budget.spend(-piece.length);
+    for (const data of joinBase64(pieces))
+      this.sink.reasoning.restate(index, { content: [{ type: "redacted", data }] });
   }
 
   private close(index: number): void {

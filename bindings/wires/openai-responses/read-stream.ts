@@ -195,5 +195,17 @@ class ResponsesReader implements StreamReader {
 
 export const openaiResponses: StreamFormat = {
   recognizes: (frame) => string(frame.type).startsWith("response."),
+  prunable: {
+    events: [
+      "response.created",
+      "response.in_progress",
+      "response.content_part.added",
+      "response.content_part.done",
+      "response.reasoning_summary_part.added",
+      "response.reasoning_summary_part.done",
+    ],
+    pruned: ["response", "part"],
+    kept: ["response.id", "response.model", "response.usage"],
+  },
   createReader: (sink, context) => new ResponsesReader(sink, context),
 };
