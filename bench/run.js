@@ -6,14 +6,16 @@ import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { parseArgs } from "node:util";
 import { chart } from "./lib/chart.js";
+import { median } from "./lib/measure.js";
 
-const PORTABLE = ["speed", "short", "matrix", "peers", "accumulate", "transcode", "requests", "partial"];
+const PORTABLE = ["speed", "short", "peers", "accumulate", "transcode", "requests", "partial"];
 const NODE_ONLY = ["memory", "linear", "request-scale", "load", "startup"];
 const HELP = `Usage: npm run bench -- [folder of recordings] [options]
 
   --suites <a,b|all>   ${[...PORTABLE, ...NODE_ONLY].join(", ")} (default: speed)
   --runtimes <a,b>     node, bun, deno, or a path to one of them (default: this Node)
   --seconds <n>        time spent on each comparison (default: 2)
+  --runs <n>           fresh processes for each suite, of which each figure is the median (default: 1)
   --out <folder>       where results.json and benchmark.svg go (default: build/bench)`;
 
 const { values, positionals } = parseArgs({
@@ -22,6 +24,7 @@ const { values, positionals } = parseArgs({
     suites: { type: "string", default: "speed" },
     runtimes: { type: "string", default: process.execPath },
     seconds: { type: "string", default: "2" },
+    runs: { type: "string", default: "1" },
     out: { type: "string", default: "build/bench" },
     help: { type: "boolean" },
   },
@@ -30,7 +33,7 @@ const suites = values.suites === "all" ? [...PORTABLE, ...NODE_ONLY] : values.su
 const settings = { folder: positionals[0] && resolve(positionals[0]), seconds: Number(values.seconds) };
 if (
   values.help ||
-  !(settings.seconds > 0) ||
+  !(settings.seconds > 0 && Number(values.runs) >= 1) ||
   !suites.every((name) => PORTABLE.includes(name) || NODE_ONLY.includes(name))
 ) {
   console.log(HELP);
@@ -52,26 +55,41 @@ function describe(program) {
   return { program, name: `Node ${version}`, flags: ["--expose-gc"] };
 }
 
-/** Prints each row as it comes, as a Markdown table. */
-async function runSuite(suite, { program, name, flags }) {
+/** One fresh process. It calls `onRow` with the suite's title and each row as it comes. */
+async function runOnce(suite, { program, name, flags }, onRow) {
   const child = spawn(program, [...flags, join(here, "suite.js"), suite, JSON.stringify(settings)], {
     env,
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "close");
+  let index = 0;
+  for await (const line of createInterface({ input: child.stdout })) onRow(JSON.parse(line), index++);
+  if ((await exited)[0] !== 0) throw new Error(`The ${suite} suite failed on ${name}`);
+}
+
+function medianRow(samples) {
+  const cell = (column, first) => (typeof first === "number" ? median(samples.map((row) => row[column])) : first);
+  return Object.fromEntries(Object.entries(samples[0]).map(([column, first]) => [column, cell(column, first)]));
+}
+
+/** Prints a Markdown table, each row as soon as its last run is in. */
+async function runSuite(suite, runtime) {
+  const runs = Math.floor(Number(values.runs));
+  const samples = [];
   const rows = [];
   const printRow = (cells) => console.log(`| ${cells.join(" | ")} |`);
-  for await (const line of createInterface({ input: child.stdout })) {
-    const { title, row } = JSON.parse(line);
-    if (rows.push(row) === 1) {
+  const onRow = ({ title, row }, index) => {
+    samples[index] ??= [];
+    if (samples[index].push(row) < runs) return;
+    if (rows.push(medianRow(samples[index])) === 1) {
       console.log(`${title}\n`);
       printRow(Object.keys(row));
       printRow(Object.keys(row).fill("---"));
     }
-    printRow(Object.values(row));
-  }
-  if ((await exited)[0] !== 0) throw new Error(`The ${suite} suite failed on ${name}`);
-  return { suite, runtime: name, rows };
+    printRow(Object.values(rows.at(-1)));
+  };
+  for (let run = 0; run < runs; run++) await runOnce(suite, runtime, onRow);
+  return { suite, runtime: runtime.name, rows };
 }
 
 if (suites.includes("accumulate") && !existsSync(join(here, "as-bind/build"))) {

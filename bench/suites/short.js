@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { framesOf } from "../../test/support/bodies.js";
-import { agentConversation } from "../lib/requests.js";
 import { syntheticEvents, WIRES } from "../../test/support/synthetic.js";
 import { decode, summarize } from "../contenders/deltafold.js";
 import { handRolled } from "../contenders/hand-rolled.js";
 import { nanosEach, race, round } from "../lib/measure.js";
+import { agentConversation } from "../lib/requests.js";
 import { recordedStreams, syntheticStream, syntheticTurn } from "../lib/workloads.js";
 
 export const title = "Streams of up to 30 frames, one frame a chunk (µs a stream)";

@@ -16,6 +16,8 @@ const EMPTY_LINE = /^(data|event|id|retry|[\da-f]{1,8}|\])$/i;
 const OTHER_FIELD = /^[\w-]{1,64}:[^{"]*$/;
 /** A proxy that frames a stream twice sends `data: data: {…}` and `data: : comment`. */
 const NESTED_LINE = /^(data|event)?:/;
+/** An event's name matters only if it is `error`. */
+const PLAIN_EVENT = /^event: (?!error)[\w.-]+$/;
 const MAX_NESTING = 4;
 
 /** Text that was no frame on its own line, and may become one with the lines that follow. */
@@ -50,9 +52,9 @@ export class LineReader implements LineSink {
   }
 
   line(text: string, isUtf8: boolean, nesting = 0): void {
-    if (this.frames.ended) return;
-    if (text.startsWith("data:")) this.data(text.slice(text[5] === " " ? 6 : 5), isUtf8, nesting);
-    else if (text === "") this.endEvent();
+    if (text === "") this.endEvent();
+    else if (PLAIN_EVENT.test(text) || this.frames.ended) return;
+    else if (text.slice(0, 5) === "data:") this.data(text.slice(text[5] === " " ? 6 : 5), isUtf8, nesting);
     else if (text[0] === "{") this.value(text, isUtf8, false);
     else if (text.startsWith("event:") || text.startsWith("id:")) this.label(text);
     else if (text[0] !== ":") this.irregular(text, isUtf8);

@@ -1,6 +1,6 @@
 /** A rope node and its piece take about 60 bytes, so this keeps their cost under half a byte a character. */
 const CHARACTERS_PER_PIECE = 128;
-const MIN_PIECES = 8;
+const MIN_PIECES = 32;
 
 /**
  * A string that grows by small pieces and stays compact.

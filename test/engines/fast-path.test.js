@@ -118,3 +118,35 @@ test.each(["openai-chat", "gemini", "ollama"])(
     expect(lengths).toStrictEqual([300_003, 3]);
   },
 );
+
+const created = (members) =>
+  `event: response.created\ndata: {"type":"response.created","response":{"id":"resp_1",${members},"model":"m"}}\n\n`;
+const completed = 'data: {"type":"response.completed","response":{"status":"completed"}}\n\n';
+
+test("the request that Responses echoes never reaches JSON.parse", () => {
+  const tools = JSON.stringify([{ name: "é\n", strict: true, more: [null, false, -1.5e3, {}, []] }]);
+  const parse = vi.spyOn(JSON, "parse");
+  const { completion } = decodeChunks([created(`"tools" : ${tools}`), completed], { engine: "wasm" });
+  const [[first]] = parse.mock.calls;
+  parse.mockRestore();
+  expect(first).toBe('{"type":"response.created","response":{"id":"resp_1","model":"m"}}');
+  expect(completion.final).toMatchObject({ responseId: "resp_1", model: "m" });
+});
+
+test.each(["[1,]", "[1 2]", "{,}", '{"a"}', '{"a":1,}', "[}", "tru", "falsy", "01", '"\\x"', '"\t"', "", "[[1]"])(
+  "an echoed member of %j is no JSON, though nothing reads it",
+  (json) => {
+    const { errors } = decode(created(`"tools":${json}`) + completed).completion;
+    expect(errors.map((error) => error.code)).toStrictEqual(["malformed-frame"]);
+  },
+);
+
+test("a frame is pruned for its type, whatever its event line says", () => {
+  const frame = 'data: {"type":"response.completed","response":{"status":"cancelled"}}\n\n';
+  expect(decode(`event: response.created\n${frame}`).completion.status).toBe("failed");
+});
+
+test("a member that is read is found under an escaped key", () => {
+  const body = created(String.raw`"\u0075sage":{"input_tokens":7}`) + completed;
+  expect(decode(body).completion.usage.inputTokens).toBe(7);
+});
