@@ -67,6 +67,11 @@ export class FrameReader implements FastPathHost, ReaderContext {
     return this.message.ended;
   }
 
+  /** The `event:` line was only a hint, since the `type` names an event. An error keeps its whole frame. */
+  needsNoMore(pruned: JsonObject): boolean {
+    return this.prunable?.events.includes(string(pruned.type)) === true && !reportsError(pruned) && !isNotice(pruned);
+  }
+
   emit(item: StreamItem): void {
     this.message.items.emit(item);
   }

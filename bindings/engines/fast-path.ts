@@ -72,6 +72,8 @@ export interface FastPathHost {
   /** Whether a frame has shown which wire this is. Until then, an error may quote a frame's own text. */
   readonly recognized: boolean;
   readonly prunable: PrunableFrames | undefined;
+  /** Whether reading this pruned frame does all that reading the whole one would. */
+  needsNoMore(pruned: JsonObject): boolean;
   /** `source` is text with the frame's structure and its numbers. */
   read(frame: JsonObject, source: string): void;
   emit(item: StreamItem): void;

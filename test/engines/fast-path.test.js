@@ -150,3 +150,8 @@ test("a member that is read is found under an escaped key", () => {
   const body = created(String.raw`"\u0075sage":{"input_tokens":7}`) + completed;
   expect(decode(body).completion.usage.inputTokens).toBe(7);
 });
+
+test("an error keeps the whole of a frame that could have been pruned", () => {
+  const frame = { type: "response.created", response: { tools: [1] }, error: "No" };
+  expect(decode(`event: response.created\ndata: ${JSON.stringify(frame)}\n\n`).completion.errors[0].raw).toEqual(frame);
+});

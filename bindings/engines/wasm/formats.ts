@@ -58,8 +58,7 @@ export class LineFormat implements Format {
     if (length === 0) return undefined;
     const skeleton = decodeUtf8(memory.span(TEXT, length));
     const frame: JsonObject = JSON.parse(skeleton);
-    // The `event:` line is only a hint. It is the `type` that names an event.
-    return prunable.events.includes(frame.type as string) ? [frame, skeleton] : undefined;
+    return this.host.needsNoMore(frame) ? [frame, skeleton] : undefined;
   }
 }
 
