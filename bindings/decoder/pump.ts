@@ -48,9 +48,10 @@ export class Pump {
   }
 
   /** The items of one read. */
-  take({ done, value }: Read): StreamItem[] {
+  take(read: Read): StreamItem[] {
     if (this.ended) return [];
-    const items = done ? this.decoder.end() : this.push(value);
+    const { done } = read;
+    const items = done ? this.decoder.end() : this.push(read.value);
     if (!this.ended) return items;
     this.removeAbortListener();
     if (done) return items;
