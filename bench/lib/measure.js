@@ -5,7 +5,7 @@ const BATCH_MS = 8;
 const MIN_ROUNDS = 5;
 /** Code that runs once a stream needs thousands of streams before the JIT is done with it. */
 const WARM_RUNS = 5000;
-const MAX_WARM_MS = 400;
+const MAX_WARM_MS = 1000;
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 

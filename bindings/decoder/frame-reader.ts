@@ -13,12 +13,10 @@ import { excerpt } from "./excerpt.js";
 import { recognize } from "./recognize.js";
 import { READERS } from "./registry.js";
 import type { ShapeLearner } from "./shape-learner.js";
-import { notAStream } from "./sniff.js";
+import { UnrecognizedText } from "./unrecognized.js";
 
 /** Wasm counts in 32 bits. A stream with more room than this only takes one slow frame on the way. */
 const MAX_BUDGET = 1_073_741_823;
-/** A body that has shown this many lines or frames of no known wire is given up on. */
-const MAX_FOREIGN = 200;
 
 const isKeepAlive = ({ type }: JsonObject): boolean => type === "ping" || type === "keepalive";
 /** Proxies and web frameworks refuse with `{"message":"Forbidden"}` or `{"detail":"Not Found"}`. */
@@ -42,8 +40,7 @@ export class FrameReader implements FastPathHost, ReaderContext {
   private frame: JsonObject = DONE;
   private source = "";
   private exactText: ArgumentText | undefined;
-  private foreign = 0;
-  private firstForeign = "";
+  private unrecognized: UnrecognizedText | undefined;
 
   constructor(
     private readonly message: Message,
@@ -131,7 +128,7 @@ export class FrameReader implements FastPathHost, ReaderContext {
     if (message.ended) return;
     this.shapes.fastPath?.forget();
     this.notice = undefined;
-    this.noteForeign(text);
+    this.countUnrecognized(text);
     message.budget.countPart();
     message.damageOpenParts();
     const cause = `A frame is not a JSON object: ${excerpt(text)}`;
@@ -139,10 +136,10 @@ export class FrameReader implements FastPathHost, ReaderContext {
   }
 
   /** Counts text of no known wire, for as long as no wire is known. */
-  noteForeign(text: string): void {
+  countUnrecognized(text: string): void {
     if (this.recognized) return;
-    this.firstForeign ||= excerpt(text);
-    if (++this.foreign >= MAX_FOREIGN) throw this.unrecognized();
+    this.unrecognized ??= new UnrecognizedText(text, this.message.wire);
+    this.unrecognized.countOne();
   }
 
   /** The frames that follow belong to a wire carried inside the one that was expected. */
@@ -159,7 +156,7 @@ export class FrameReader implements FastPathHost, ReaderContext {
   end(where: "empty" | "torn" | "between"): void {
     const { message } = this;
     if (message.ended) return;
-    if (!this.recognized && this.foreign > 0) throw this.unrecognized();
+    if (!this.recognized && this.unrecognized) throw this.unrecognized.toFault();
     // A finish reason may come early, so a torn frame after it may hold the rest of a call that is still open.
     if (where !== "torn" || !message.hasIntactCall) this.reader?.end?.(where === "torn");
     if (message.ended) return;
@@ -229,8 +226,8 @@ export class FrameReader implements FastPathHost, ReaderContext {
     } else if (standsAlone && isNotice(frame)) {
       this.fail(providerError(frame));
     } else if (!isKeepAlive(frame) && !reportsError(frame)) {
-      this.noteForeign(source || `{${Object.keys(frame).join(", ")}}`);
-      if (standsAlone && !this.message.readsCallersObjects) throw this.unrecognized();
+      this.countUnrecognized(source || `{${Object.keys(frame).join(", ")}}`);
+      if (standsAlone && !this.message.readsCallersObjects) throw this.unrecognized?.toFault();
     }
     return found?.frames;
   }
@@ -240,9 +237,5 @@ export class FrameReader implements FastPathHost, ReaderContext {
     const format = READERS[wire].stream;
     this.reader = format.createReader(this.message, this);
     this.prunable = format.prunable;
-  }
-
-  private unrecognized(): Error {
-    return notAStream(`not a stream of ${this.message.wire ?? "any known wire"}. It starts: ${this.firstForeign}`);
   }
 }

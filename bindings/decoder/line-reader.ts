@@ -107,7 +107,7 @@ export class LineReader implements LineSink {
     } else if (unfinished || trimmed[0] === "{" || trimmed === "[DONE]") {
       this.value(unfinished ? text : trimmed, isUtf8, false);
     } else if (!frames.recognized && !trimmed.includes('{"')) {
-      frames.noteForeign(trimmed);
+      frames.countUnrecognized(trimmed);
     } else if (!OTHER_FIELD.test(trimmed) && !EMPTY_LINE.test(trimmed)) {
       this.malformed(trimmed);
     }

@@ -12,12 +12,12 @@ import { fitParts, type InputPart, type InputText } from "./input-parts.js";
 import { dropNative } from "./native.js";
 import { fitOutput, JSON_INSTRUCTION, type JsonFormat } from "./output.js";
 import { ToolNames } from "./tool-names.js";
-import { type ChoiceWords, Tools } from "./tools.js";
+import { type ChoiceSupport, Tools } from "./tools.js";
 import type { TurnWriter } from "./turn-writer.js";
 
 /** Claude Code's first system block changes with every request, and would defeat any other host's cache. */
 const BILLING_LINE = "x-anthropic-billing-header:";
-const ALL_CHOICES: ChoiceWords = { none: true, name: true };
+const ALL_CHOICES: ChoiceSupport = { none: true, name: true };
 
 function mentionsJson(content: Text | Lazy<Part>[]): boolean {
   if (!Array.isArray(content)) return /json/i.test(plain(content));

@@ -34,7 +34,7 @@ export interface HostedTool {
 export type Choice = "auto" | "none" | "required" | { name: string; isCustom: boolean };
 
 /** The choices that a wire has a word for. Leaving tools out holds the target to the others. */
-export interface ChoiceWords {
+export interface ChoiceSupport {
   none: boolean;
   name: boolean;
 }
@@ -72,7 +72,7 @@ export class Tools {
   constructor(
     { tools = [], toolChoice, allowedTools }: Lazy<ModelRequest>,
     private readonly names: ToolNames,
-    words: ChoiceWords,
+    support: ChoiceSupport,
     private readonly context: TurnContext,
   ) {
     for (const tool of tools) if (tool.type !== "hosted" && !tool.namespace) names.reserve(tool.name);
@@ -97,7 +97,7 @@ export class Tools {
         context.report("dropped", "tool", `The hosted tool ${hostedName(value)} cannot be declared beside functions`);
       }
     }
-    this.choice = toolChoice && this.choose(toolChoice, words);
+    this.choice = toolChoice && this.choose(toolChoice, support);
     names.areDeclared = !this.isEmpty;
   }
 
@@ -158,12 +158,12 @@ export class Tools {
     if (!declared.strict) context.report("dropped", "tool", `The target cannot be strict about the schema of ${owner}`);
   }
 
-  private choose(wanted: ToolChoice, words: ChoiceWords): Choice | undefined {
+  private choose(wanted: ToolChoice, support: ChoiceSupport): Choice | undefined {
     const { context } = this;
     const drop = (why: string): undefined =>
       void context.report("dropped", "setting", `The tool choice is not sent: ${why}`);
     if (this.isEmpty) return wanted === "auto" || wanted === "none" ? undefined : drop("no tool is left to call");
-    if (wanted === "auto" || (wanted === "none" && words.none)) return wanted;
+    if (wanted === "auto" || (wanted === "none" && support.none)) return wanted;
     if (wanted === "none") {
       this.declared = [];
       this.hosted = [];
@@ -175,7 +175,7 @@ export class Tools {
       const tool = this.declared.find((each) => each.name === name);
       const exists = tool || this.areInTurns || this.hosted.some(({ value }) => value.name === name);
       if (!exists) return drop(`no tool is named ${wanted.name}`);
-      if (words.name) {
+      if (support.name) {
         choice = { name, isCustom: tool?.custom !== undefined };
       } else {
         this.declared = tool ? [tool] : [];
