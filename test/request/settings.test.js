@@ -130,3 +130,25 @@ describe("schemas", () => {
     ]);
   });
 });
+
+test.each([
+  ["perplexity", "openai-chat", "/chat/completions"],
+  ["perplexity", "openai-responses", "/v1/responses"],
+  ["deepseek", "openai-responses", "/responses"],
+  ["deepseek", "anthropic", "/anthropic/v1/messages"],
+  ["venice", "openai-chat", "/api/v1/chat/completions"],
+  ["zai", "openai-chat", "/api/paas/v4/chat/completions"],
+  ["snowflake", "openai-chat", "/api/v2/cortex/v1/chat/completions"],
+])("%s serves %s at %s", (provider, wire, path) => {
+  expect(write({}, wire, "m", { provider }).path).toBe(path);
+});
+
+test.each([
+  ["gpt-4o", 16384],
+  ["gpt-4o-2024-05-13", 4096],
+  ["gpt-4-turbo", 4096],
+  ["o1-mini", 65536],
+  ["o3", 100000],
+])("%s writes at most %i tokens", (model, limit) => {
+  expect(write({ maxOutputTokens: 200000 }, "openai-responses", model).body.max_output_tokens).toBe(limit);
+});
