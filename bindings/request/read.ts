@@ -35,6 +35,9 @@ export function readBody(
   if (!isObject(body)) reader.fail(body, undefined, "a JSON object");
   const { turns, settings, members } = READERS[wire](body, reader);
   const rounded = turns.rounded.map((message): RequestChange => ({ kind: "rewritten", what: "call", message }));
+  if (settings.seed !== undefined && !Number.isSafeInteger(settings.seed)) {
+    rounded.push({ kind: "rewritten", what: "setting", message: `The seed is rounded to ${settings.seed}` });
+  }
   const request = settings as Lazy<ModelRequest>;
   request.model = route.model ?? settings.model;
   request.stream = route.stream ?? settings.stream;

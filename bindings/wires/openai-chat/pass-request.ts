@@ -7,8 +7,8 @@ import { ifChanged, type PassThrough } from "../../codec/request/request-writer.
 import { verbatim } from "../../codec/request/turn-writer.js";
 import type { JsonObject, JsonValue } from "../../util/json.js";
 import { plain } from "../../util/text.js";
+import { mendSettings } from "./pass-settings.js";
 import type { ChatRequestMessage } from "./schema.js";
-import { settingsOf } from "./write-request.js";
 import { append } from "./write-turns.js";
 
 function fitInstruction(message: JsonObject, isFirst: boolean, context: TurnContext): JsonObject {
@@ -71,7 +71,7 @@ function fitMessages(given: readonly JsonValue[], context: TurnContext): ChatReq
 }
 
 export const chatDemands: PassThrough = (body, draft) => {
-  const { host, context, request } = draft;
+  const { host, context } = draft;
   const members: Record<string, unknown> = {};
   const messages = ifChanged(draft, () => fitMessages(list(body.messages), context));
   if (messages) members.messages = messages;
@@ -79,15 +79,6 @@ export const chatDemands: PassThrough = (body, draft) => {
     context.report("dropped", "setting", "stream_options is not sent: the host has no such member");
     members.stream_options = undefined;
   }
-  const settings = ifChanged(draft, () => {
-    const refused = host.tokenLimitField === "max_tokens" ? "max_completion_tokens" : "max_tokens";
-    if (host.tokenLimitField !== "either" && body[refused] != null) {
-      context.report("rewritten", "setting", `${refused} goes as ${host.tokenLimitField}`);
-    }
-    if (body.seed != null && host.seedField === "random_seed")
-      context.report("rewritten", "setting", "seed goes as random_seed");
-    const hasFunctions = request.tools?.some(({ type }) => type === "function") ?? false;
-    return settingsOf(draft, hasFunctions, request.toolChoice === "required" || typeof request.toolChoice === "object");
-  });
-  return { ...members, ...settings };
+  mendSettings(body, draft, members);
+  return members;
 };

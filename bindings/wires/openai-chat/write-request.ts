@@ -41,7 +41,10 @@ function formatOf({ name, description, schema, strict }: JsonFormat): ChatBody["
   return { type: "json_schema", json_schema: compact({ name, description, schema, strict: strict || undefined }) };
 }
 
-function reasoningMembers({ isOn, effort, budgetTokens }: ReasoningSetting, { host }: Draft): object {
+export function reasoningMembers(
+  { isOn, effort, budgetTokens }: ReasoningSetting,
+  { host }: Draft,
+): Record<string, unknown> {
   switch (host.effortField) {
     case "reasoning_effort":
       return { reasoning_effort: isOn ? (effort ?? (host.reasons === "if-asked" ? "medium" : undefined)) : "none" };
@@ -60,14 +63,19 @@ function reasoningMembers({ isOn, effort, budgetTokens }: ReasoningSetting, { ho
   }
 }
 
-/** Every member that holds a limit, sampling or reasoning. */
-export function settingsOf(draft: Draft, hasFunctions: boolean, forcesTool: boolean): Partial<ChatBody> {
+export function reasoningOf(draft: Draft, hasFunctions: boolean, forcesTool: boolean): ReasoningSetting | undefined {
   const { request, context, host } = draft;
   let obstacle: string | undefined;
   if (hasFunctions && !host.toolsWhileReasoning) obstacle = "on this wire the model takes functions only without it";
   else if (forcesTool && host.forcedCalls === "unless-reasoning")
     obstacle = "the model takes no forced tool choice with it";
-  const reasoning = fitReasoning(request, context, obstacle);
+  return fitReasoning(request, context, obstacle);
+}
+
+/** Every member that holds a limit, sampling or reasoning. */
+function settingsOf(draft: Draft, hasFunctions: boolean, forcesTool: boolean): Partial<ChatBody> {
+  const { request, context, host } = draft;
+  const reasoning = reasoningOf(draft, hasFunctions, forcesTool);
   const sampling = fitSampling(request, willReason(reasoning, context), context);
   const isNewer = host.tokenLimitField === "max_completion_tokens";
   const members = {

@@ -7,7 +7,10 @@ export const responsesDemands: PassThrough = (body, draft) => {
   const members: Record<string, unknown> = {};
   const settings = ifChanged(draft, () => settingsOf(draft));
   if (settings) {
-    const reasoning = settings.reasoning && { ...object(body.reasoning), effort: settings.reasoning.effort };
+    // With no effort or summary, as in `"reasoning":{"context":"all_turns"}`, there is nothing to mend.
+    const reasoning = draft.request.reasoning
+      ? settings.reasoning && { ...object(body.reasoning), effort: settings.reasoning.effort }
+      : body.reasoning;
     Object.assign(members, settings, { reasoning });
   }
   if (host.streamsOnly && (body.stream !== true || body.store !== false)) {
