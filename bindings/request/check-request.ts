@@ -1,3 +1,4 @@
+import { object } from "../codec/fields.js";
 import { BodyReader } from "../codec/request/body-reader.js";
 import { isNative, turnFault } from "../codec/request/check-turn.js";
 import { EFFORTS } from "../codec/request/settings.js";
@@ -7,6 +8,7 @@ import { isObject, type JsonObject, type JsonValue } from "../util/json.js";
 
 function checkNative(native: JsonValue | undefined, reader: BodyReader): void {
   if (native !== undefined && !isNative(native)) reader.fail(native, "native", "{ wire, members }");
+  reader.string(object(native).pinned, "native.pinned");
 }
 
 function checkTool(tool: JsonObject, reader: BodyReader): void {
@@ -18,6 +20,7 @@ function checkTool(tool: JsonObject, reader: BodyReader): void {
   reader.name(tool.name, "name");
   for (const name of ["description", "namespace", "namespaceDescription"]) reader.string(tool[name], name);
   for (const name of ["parameters", "format", "cache"]) reader.object(tool[name], name);
+  for (const name of ["strict", "declaredInTurn"]) reader.boolean(tool[name], name);
   checkNative(tool.native, reader);
 }
 
@@ -45,12 +48,14 @@ export function checkRequest(given: unknown): ModelRequest {
   for (const name of ["temperature", "topP"]) reader.number(request[name], name);
   for (const name of ["maxOutputTokens", "topK", "seed"]) reader.integer(request[name], name);
   for (const name of ["stop", "allowedTools"]) reader.strings(request[name], name);
+  reader.string(object(toolChoice).namespace, "toolChoice.namespace");
   if (isObject(toolChoice)) reader.name(toolChoice.name, "toolChoice.name");
   else reader.oneOf(toolChoice, "toolChoice", ["auto", "none", "required"]);
   if (reasoning !== undefined) {
     request.reasoning = reader.within(reasoning, "reasoning", (setting) => {
       reader.oneOf(setting.effort, "effort", EFFORTS);
       reader.integer(setting.budgetTokens, "budgetTokens");
+      reader.boolean(setting.summary, "summary");
       return withoutNulls(setting);
     });
   }
@@ -58,7 +63,8 @@ export function checkRequest(given: unknown): ModelRequest {
     request.output = reader.within(output, "output", (format) => {
       reader.oneOf(format.type ?? "", "type", ["json"]);
       reader.object(format.schema, "schema");
-      reader.string(format.name, "name");
+      for (const name of ["name", "description"]) reader.string(format[name], name);
+      reader.boolean(format.strict, "strict");
       return withoutNulls(format);
     });
   }

@@ -18,7 +18,13 @@ function isOutput(part: JsonValue): boolean {
 }
 
 export function isNative(native: Field): boolean {
-  return typeof object(native).wire === "string" && isObject(object(native).members);
+  const { wire, members, path } = object(native);
+  return typeof wire === "string" && isObject(members) && typeof (path ?? "") === "string";
+}
+
+/** Either alphabet will do, with or without padding and line breaks. */
+function isBase64(data: string): boolean {
+  return !/[^\w+/=\s-]/.test(data) && (data.length % 4 !== 1 || /\s/.test(data));
 }
 
 function inputFault(part: JsonValue): string | undefined {
@@ -31,6 +37,9 @@ function inputFault(part: JsonValue): string | undefined {
   }
   if (type !== "media") return 'must have the type "text" or "media"';
   if (typeof mediaType !== "string" || typeof name !== "string") return "needs its mediaType and name as strings";
+  if (typeof data === "string" && !isBase64(data)) {
+    return data.startsWith("data:") ? "has a data URL as its data. Give it as url" : "has data that is not base64";
+  }
   const [source, ...more] = [data, url, fileId].filter((each) => each !== undefined);
   const isBytes = ArrayBuffer.isView(data) && "BYTES_PER_ELEMENT" in data && data.BYTES_PER_ELEMENT === 1;
   return more.length === 0 && (typeof source === "string" || isBytes)

@@ -21,6 +21,7 @@ export interface InputMedia {
   members: JsonObject | undefined;
 }
 
+const SCHEME = /^[a-z][a-z\d+.-]+:/i;
 const DATA_URL_HEAD = 256;
 const DATA_URL = /^data:([\w.+/-]*)((?:;[\w.+=-]+)*),/i;
 
@@ -49,6 +50,11 @@ export function inputMedia(
   const value = (ArrayBuffer.isView(data) ? toBase64(data) : data) ?? url ?? fileId ?? "";
   if (isBlank(value)) throw context.error("the media is empty", part.native?.path);
   const source = data !== undefined ? "data" : url !== undefined ? "url" : "fileId";
+  // A client on the target's own wire is taken to know what its host can open.
+  if (source === "url" && !SCHEME.test(carry(value)) && part.native?.wire !== context.scope.wire) {
+    const cause = `the media's url ${JSON.stringify(head(value, 40))} is not an absolute URL. Send its bytes instead`;
+    throw context.error(cause, part.native?.path);
+  }
   let mediaType = usualType(media.mediaType ?? "");
   if (mediaType === "" || mediaType.endsWith("/*") || mediaType === "application/octet-stream") {
     const found = source === "data" ? typeOfData(head(value, 16)) : typeOfName(plain(value));

@@ -24,7 +24,8 @@ const NO_RESULT = "The call was interrupted, and has no result.";
 export const MISSING_RESULT: Result = { value: NO_RESULT, text: NO_RESULT, isError: true };
 const MEDIA_FOLLOWS = "The output is in the next message.";
 
-function contentOf({ toolCallId, content, isError = false, cache }: Lazy<ToolResult>, context: TurnContext): Result {
+function contentOf({ toolCallId, content, isError: flag, cache }: Lazy<ToolResult>, context: TurnContext): Result {
+  const isError = Boolean(flag);
   const given = content instanceof Error ? content.message : content;
   if (typeof given === "string") return { value: given, text: given, isError, cache };
   const losses = new Set<Loss>();

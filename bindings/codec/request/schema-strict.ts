@@ -64,7 +64,7 @@ export function strictForClaude(root: JsonObject, owner: string, note: SchemaNot
     const bounds = refusedBounds(given);
     const entries = Object.entries(object(given.properties));
     const hasBareProperty = entries.some(([, value]) => !isObject(value));
-    if (bounds.length === 0 && !isOpen(given) && !given.oneOf && !hasBareProperty) return given;
+    if (bounds.length === 0 && !isOpen(given) && given.oneOf === undefined && !hasBareProperty) return given;
     const { oneOf, ...schema } = given;
     if (isOpen(given)) {
       note("admits no properties but those that it names");

@@ -55,7 +55,7 @@ class TurnItems {
   }
 
   private addText(part: TextPart): void {
-    const { additionalParams: params = {} } = part;
+    const params = object(part.additionalParams);
     const text = carry(part.text);
     const id = this.itemId(part, string(params.itemId));
     const phase = verbatim<Phase | undefined>(params.phase);
@@ -80,7 +80,7 @@ class TurnItems {
     const call_id = turn.requiredId(call, CALL_ID);
     const input = turn.customText(call);
     const prefix = input === undefined ? "fc" : "ctc";
-    const id = this.itemId(call, provider?.itemId, prefix);
+    const id = this.itemId(call, string(provider?.itemId), prefix);
     const name = turn.nameOf(call);
     const { custom: _, namespace, ...params } = object(call.additionalParams);
     const { host, scope } = turn.context;
