@@ -1,7 +1,7 @@
 import type { Completion } from "../model/completion.js";
 import type { ClientWire, RequestChange, Target } from "../model/request.js";
 import { ClientRequest } from "../request/client-request.js";
-import type { ClientRequestOptions } from "../request/translation.js";
+import type { BodyBytes, ClientRequestOptions } from "../request/translation.js";
 import { hostProfile } from "../wires/hosts.js";
 import { openTurn } from "./envelope/open.js";
 import { type HeaderSource, type NodeUpstreamHead, pickHeaders, toUpstreamHead, type UpstreamHead } from "./headers.js";
@@ -30,7 +30,7 @@ export interface Exchange {
 export interface Translation {
   readonly path: string;
   readonly headers: Record<string, string>;
-  readonly body: Uint8Array<ArrayBuffer>;
+  readonly body: BodyBytes;
   readonly changes: RequestChange[];
   /** Gives the client's answer. `signal` tells of a client that hangs up before it has a body to cancel. */
   respond(upstream: Response, options?: RespondOptions & { signal?: AbortSignal }): Promise<Response>;

@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 export type { ClientWire, RequestChange, Target } from "../model/request.js";
 export { RequestError } from "../model/request-error.js";
 export { errorResponse } from "./error-response.js";
