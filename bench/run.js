@@ -8,8 +8,8 @@ import { parseArgs } from "node:util";
 import { chart } from "./lib/chart.js";
 import { median } from "./lib/measure.js";
 
-const PORTABLE = ["speed", "short", "peers", "accumulate", "transcode", "requests", "partial"];
-const NODE_ONLY = ["memory", "linear", "request-scale", "load", "startup"];
+const PORTABLE = ["speed", "short", "peers", "accumulate", "exchange", "requests", "partial"];
+const NODE_ONLY = ["memory", "linear", "request-scale", "gateway", "startup"];
 const HELP = `Usage: npm run bench -- [folder of recordings] [options]
 
   --suites <a,b|all>   ${[...PORTABLE, ...NODE_ONLY].join(", ")} (default: speed)

@@ -1,10 +1,12 @@
-// Chat to Anthropic as people write it: parse, map, `JSON.stringify`, encode. It assumes that calls never interleave.
+// Transcoders as people write them: parse, map, `JSON.stringify`, encode. They assume that calls never interleave.
 import { createFeed } from "./hand-rolled.js";
+import { anthropicToChat, chatToAnthropic } from "./hand-rolled-requests.js";
 
 const encoder = new TextEncoder();
 const REASONS = { stop: "end_turn", length: "max_tokens", tool_calls: "tool_use" };
+const CHAT_REASONS = { end_turn: "stop", max_tokens: "length", tool_use: "tool_calls" };
 
-export function handRolledTranscoder() {
+function answerAnthropicClient() {
   let out = "";
   let index = -1;
   let open;
@@ -64,3 +66,47 @@ export function handRolledTranscoder() {
     },
   };
 }
+
+function answerChatClient() {
+  const created = Math.floor(Date.now() / 1000);
+  let out = "";
+  let message;
+  let index = -1;
+  const send = (delta, finish_reason = null, usage = undefined) => {
+    const choices = [{ index: 0, delta, finish_reason }];
+    const chunk = { id: message.id, object: "chat.completion.chunk", created, model: message.model, choices, usage };
+    out += `data: ${JSON.stringify(chunk)}\n\n`;
+  };
+  const feed = createFeed("anthropic", (event) => {
+    const { type, delta, content_block: block } = event;
+    if (type === "content_block_delta") {
+      if (delta.text) send({ content: delta.text });
+      else if (delta.thinking) send({ reasoning_content: delta.thinking });
+      else if (delta.partial_json) send({ tool_calls: [{ index, function: { arguments: delta.partial_json } }] });
+    } else if (type === "message_start") {
+      message = event.message;
+      send({ role: "assistant", content: "" });
+    } else if (block?.type === "tool_use") {
+      const called = { name: block.name, arguments: "" };
+      send({ tool_calls: [{ index: ++index, id: block.id, type: "function", function: called }] });
+    } else if (type === "message_delta") {
+      const usage = { prompt_tokens: message.usage.input_tokens, completion_tokens: event.usage.output_tokens };
+      send({}, CHAT_REASONS[delta.stop_reason], usage);
+    }
+  });
+
+  return {
+    push(chunk) {
+      out = "";
+      feed(chunk);
+      return encoder.encode(out);
+    },
+    end: () => encoder.encode("data: [DONE]\n\n"),
+  };
+}
+
+/** Both halves of a hand-rolled gateway, by its client's wire. */
+export const HAND_ROLLED = {
+  anthropic: { translate: anthropicToChat, openTranscoder: answerAnthropicClient },
+  "openai-chat": { translate: chatToAnthropic, openTranscoder: answerChatClient },
+};

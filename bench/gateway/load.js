@@ -66,8 +66,8 @@ function judgeLog(lines, { streams, deltas }, faults) {
   return outcomes;
 }
 
-/** Starts the upstream and the proxy, gives `use` a function that runs one load, and stops both afterwards. */
-export async function withProxy(use) {
+/** Starts the upstream and the proxy, runs one load, and stops both. */
+export async function runLoad(settings) {
   let plans;
   const open = new Map();
   const upstream = createServer(({ url }, response) => {
@@ -83,11 +83,10 @@ export async function withProxy(use) {
     execArgv: [],
   });
 
-  async function load(port, settings) {
-    const report = async () => proxy.send(settings.meter) && (await once(proxy, "message"))[0];
+  async function load(port) {
+    const report = async () => proxy.send("report") && (await once(proxy, "message"))[0];
     plans = Array.from({ length: settings.streams }, (_, id) => planStream(id, settings));
     const faults = [];
-    const before = await report();
     const [peakOpen] = await Promise.all([respond(open, plans), ...plans.map((plan) => request(port, plan, faults))]);
     const lines = [];
     let after;
@@ -103,24 +102,17 @@ export async function withProxy(use) {
     if (open.size + after.connections > 0)
       faults.push(`${open.size} upstreams and ${after.connections} clients were left open`);
     const outcomes = judgeLog(lines, settings, faults);
-    return {
-      peakOpen,
-      outcomes,
-      faults,
-      microsPerFrame: (after.cpu - before.cpu) / (plans.length * plans[0].frames.length),
-    };
+    return { peakOpen, outcomes, faults };
   }
 
   try {
     const [port] = await once(proxy, "message");
     const overdue = () =>
       setTimeout(DEADLINE_MS, undefined, { ref: false }).then(() => Promise.reject(new Error("The load is overdue")));
-    return await use((settings) => Promise.race([load(port, settings), overdue()]));
+    return await Promise.race([load(port), overdue()]);
   } finally {
     proxy.kill();
     upstream.closeAllConnections();
     upstream.close();
   }
 }
-
-export const runLoad = (settings) => withProxy((load) => load(settings));

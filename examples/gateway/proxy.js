@@ -7,7 +7,7 @@ import { forwardable, UNREACHABLE, upstreamUrl, usageLine } from "./common.js";
 
 const headersOf = (message) => Object.fromEntries(forwardable(Object.entries(message.headers)));
 
-export function createProxy({ upstream, log = console.log, createMeter = createDecoder }) {
+export function createProxy({ upstream, log = console.log }) {
   return http.createServer((request, response) => {
     if (!/^\/(?![/\\])/.test(request.url)) {
       response.writeHead(400).end();
@@ -26,7 +26,7 @@ export function createProxy({ upstream, log = console.log, createMeter = createD
     });
     outgoing.on("response", (incoming) => {
       const status = incoming.statusCode;
-      const meter = createMeter({ events: false, content: false, response: { status, headers: new Headers() } });
+      const meter = createDecoder({ events: false, content: false, response: { status, headers: new Headers() } });
       response.writeHead(status, headersOf(incoming)).flushHeaders();
       // The pipeline gives the backpressure, and breaks either side when the other breaks.
       pipeline(incoming, response, (error) => {

@@ -110,7 +110,7 @@ test("the server listens on loopback by default", async () => {
 });
 
 test("1,000 streams at once, with slow clients and hang-ups, are neither mixed up nor left open", async () => {
-  expect(await runLoad({ meter: "deltafold", streams: 1000, deltas: 20 })).toMatchObject({
+  expect(await runLoad({ streams: 1000, deltas: 20 })).toMatchObject({
     peakOpen: 1000,
     outcomes: { complete: 800, cancelled: 100, truncated: 100 },
     faults: [],

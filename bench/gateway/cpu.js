@@ -1,0 +1,148 @@
+// Sends the same exchanges through each gateway in turn, and prints a row of their CPU times for each comparison.
+// The suite runs it where loopback is the only network. Usage: node cpu.js <rounds> [peers]
+import { deepStrictEqual } from "node:assert";
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer, request as post } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { HAND_ROLLED } from "../contenders/hand-rolled-transcoder.js";
+import { ANSWERS, DIRECTIONS, framesOf, lostTexts, readAnswer, requestOf } from "../lib/exchanges.js";
+import { median, round } from "../lib/measure.js";
+
+const rounds = Number(process.argv[2]);
+const withPeers = process.argv[3] === "peers";
+const KEY = "dummy";
+const AT_ONCE = 8;
+/** The compiler's threads count as CPU too, and are busy for the first few hundred exchanges. */
+const WARM_MS = 3000;
+const BURST_MS = 150;
+const DEADLINE_MS = 60_000 + rounds * 20_000;
+
+/** Each peer translates in one direction only. `model` and `headers` are how its client names the upstream. */
+const PEERS = {
+  anthropic: ({ target }) => ({ name: "@musistudio/llms", model: `scripted,${target.model}` }),
+  "openai-chat": (_, upstream) => ({
+    name: "@portkey-ai/gateway",
+    model: "claude-sonnet-4-5",
+    headers: { "x-portkey-provider": "anthropic", "x-portkey-custom-host": upstream },
+  }),
+};
+
+async function listen(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server.address().port;
+}
+
+/** Answers with `frames`, each as an HTTP chunk. If `paced`, they are a millisecond apart, as a fast model's are. */
+async function startUpstream(frames) {
+  const upstream = { paced: false };
+  upstream.server = createServer(async (request, response) => {
+    upstream.received = await request.toArray();
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    for (const frame of frames) {
+      response.write(frame);
+      if (upstream.paced) await sleep(1);
+    }
+    response.end();
+  });
+  upstream.origin = `http://127.0.0.1:${await listen(upstream.server)}`;
+  return upstream;
+}
+
+async function startGateway({ name, model, headers }, direction, upstream, home) {
+  const placeholder = createServer();
+  const port = await listen(placeholder);
+  await once(placeholder.close(), "close");
+  const settings = JSON.stringify({ name, port, upstream, key: KEY, ...direction });
+  const child = fork(new URL("contender-process.js", import.meta.url), [settings], {
+    cwd: home,
+    env: { HOME: home, NODE_ENV: "production" },
+    stdio: ["ignore", "ignore", "inherit", "ipc"],
+  });
+  await once(child, "message");
+  const request = JSON.parse(Buffer.from(requestOf(direction)));
+  const body = Buffer.from(JSON.stringify({ ...request, model: model ?? request.model }));
+  const sent = { "content-type": "application/json", authorization: `Bearer ${KEY}`, ...headers };
+  const address = { host: "127.0.0.1", port, path: direction.path, method: "POST", headers: sent };
+  return {
+    name,
+    stop: () => child.disconnect(),
+    exchange: async () => (await once(post(address).end(body), "response"))[0].toArray(),
+    async cpu() {
+      child.send("cpu");
+      const [{ user, system }] = await once(child, "message");
+      return user + system;
+    },
+  };
+}
+
+/** Runs batches of exchanges for at least this long, checks every answer, and returns the CPU's µs for each. */
+async function measure(gateway, milliseconds, check) {
+  const answers = [];
+  const before = await gateway.cpu();
+  const end = performance.now() + milliseconds;
+  do answers.push(...(await Promise.all(Array.from({ length: AT_ONCE }, gateway.exchange))));
+  while (performance.now() < end);
+  const micros = ((await gateway.cpu()) - before) / answers.length;
+  check(gateway.name, answers);
+  return micros;
+}
+
+/** The peers word a request their own way, and one reports no usage, so they are held to the content alone. */
+function checkerOf(direction, frames, upstream) {
+  const { from, target } = direction;
+  const answer = readAnswer(frames, target.wire);
+  const request = JSON.parse(Buffer.from(HAND_ROLLED[from].translate(requestOf(direction), target.model)));
+  return (name, answers) => {
+    const wire = name === "byte pipe" ? target.wire : from;
+    const excused = name.startsWith("@") ? { outputTokens: answer.outputTokens } : {};
+    for (const chunks of answers) {
+      deepStrictEqual({ ...readAnswer([Buffer.concat(chunks)], wire), ...excused }, answer, name);
+    }
+    const received = Buffer.concat(upstream.received);
+    if (name === "deltafold" || name === "hand-rolled") deepStrictEqual(JSON.parse(received), request, name);
+    else deepStrictEqual(lostTexts(received), [], name);
+  };
+}
+
+async function* compare(direction, home) {
+  const frames = framesOf(direction, ANSWERS["text, then a call"]);
+  const upstream = await startUpstream(frames);
+  const check = checkerOf(direction, frames, upstream);
+  const contenders = ["deltafold", "byte pipe", "hand-rolled"].map((name) => ({ name }));
+  if (withPeers) contenders.push(PEERS[direction.from](direction, upstream.origin));
+  const gateways = await Promise.all(contenders.map((each) => startGateway(each, direction, upstream.origin, home)));
+  for (const gateway of gateways) await measure(gateway, WARM_MS, check);
+  for (const paced of [false, true]) {
+    upstream.paced = paced;
+    const costs = gateways.map(() => []);
+    for (let turn = 0; turn < rounds * gateways.length; turn++) {
+      const index = (turn + Math.floor(turn / gateways.length)) % gateways.length;
+      costs[index].push(await measure(gateways[index], BURST_MS, check));
+    }
+    for (const [index, { name }] of gateways.entries()) {
+      const ratios = costs[index].map((cost, at) => cost / costs[0][at]);
+      yield {
+        frames: paced ? "1 ms apart" : "all at once",
+        gateway: name,
+        CPU: round(median(costs[index]) / 1000),
+        "÷ deltafold": round(median(ratios)),
+        "range over rounds": `${round(Math.min(...ratios))} to ${round(Math.max(...ratios))}`,
+      };
+    }
+  }
+  for (const gateway of gateways) gateway.stop();
+  upstream.server.close().closeAllConnections();
+}
+
+const home = mkdtempSync(join(tmpdir(), "deltafold-bench-"));
+process.on("exit", () => rmSync(home, { recursive: true }));
+setTimeout(() => {
+  throw new Error("The load is overdue");
+}, DEADLINE_MS).unref();
+for (const [name, direction] of Object.entries(DIRECTIONS)) {
+  for await (const row of compare(direction, home)) console.log(JSON.stringify({ direction: name, ...row }));
+}
