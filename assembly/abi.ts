@@ -85,6 +85,11 @@ export const NUMBERED = 8;
 /** Set by the engine, on a shape that has a COUNTER path. */
 export const COUNTS = 16;
 
+// A nesting says where JSON text has got to, in one word: | depth of brackets | ESCAPED | IN_STRING |
+export const IN_STRING = 1;
+export const ESCAPED = 2;
+export const DEPTH_UNIT = 4;
+
 // Roles of a path. `DeltaPaths` says what each means.
 export const PINNED = 1;
 export const FRAGMENT = 2;

@@ -20,7 +20,7 @@ const MAX_LEAD_BYTES: usize = 128;
 const RETRY_INTERVAL = 16;
 
 /** Learns the frame last reported, and returns its shape's slot or -1. The host has collected the run. */
-export function learn(stream: Stream, options: u32, prefix: u32, infix: u32, suffix: u32): i32 {
+export function learn(stream: Stream, options: u32, prefix: u32, infix: u32, suffix: u32, nesting: u32): i32 {
   if (stream.credit === -RETRY_INTERVAL) stream.credit = 0;
   if (stream.credit-- < 0) return -1;
   // A message's shape leaves out its lengths and checksums. A line's takes in the lines before and its line break.
@@ -37,6 +37,7 @@ export function learn(stream: Stream, options: u32, prefix: u32, infix: u32, suf
   shape.prefixLength = prefix;
   shape.infixLength = infix;
   shape.suffixLength = suffix;
+  shape.nesting = nesting;
   const slot = stream.learned++ % SHAPE_SLOTS;
   stream.replaceShape(slot, shape);
   stream.current = shape;

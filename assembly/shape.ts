@@ -4,8 +4,9 @@
 //
 // Only fragments are always scanned. Any other hole is compared like literal bytes and scanned only when it
 // turns out to differ, so a value that never changes costs nothing.
-import { REFUSES_BRACE, TRANSCODES } from "./abi";
-import { CLOSE_BRACE, OPEN_BRACE, SPACE } from "./ascii";
+import { REFUSES_BRACE } from "./abi";
+import { OPEN_BRACE, SPACE } from "./ascii";
+import { followBrackets } from "./brackets";
 import { areEqual } from "./bytes";
 
 import { positiveValue, skipNumber, skipPositive, skipString, unescapeString, written } from "./json";
@@ -50,11 +51,15 @@ export class Shape {
   prefixLength: u32;
   infixLength: u32;
   suffixLength: u32;
+  /** The nesting of the arguments written so far, if the fragment that closes them must not match. Else 0. */
+  nesting: u32;
 }
 
 /** The last matched fragment as it stands in the frame, still escaped. */
 export let fragmentStart: usize = 0;
 export let fragmentEnd: usize = 0;
+/** The nesting after that fragment, if its shape has one. */
+export let nestingAfter: u32 = 0;
 
 export function firstHole(shape: Shape): usize {
   return changetype<usize>(shape) + offsetof<Shape>();
@@ -105,9 +110,9 @@ export function match(shape: Shape, frame: usize, from: usize, text: usize, coun
       // An empty fragment can mean something else: readers fall back on other fields.
       if (at === fragmentStart) return 0;
       if (shape.options & REFUSES_BRACE && <i32>load<u8>(text) === OPEN_BRACE) return 0;
-      // A transcoder withholds a call's closing brace, so it must see each fragment that may hold it.
-      if (shape.options & REFUSES_BRACE && shape.options & TRANSCODES) {
-        for (let byte = text; byte < written; byte++) if (<i32>load<u8>(byte) === CLOSE_BRACE) return 0;
+      if (shape.nesting) {
+        nestingAfter = followBrackets(shape.nesting, text, written);
+        if (!nestingAfter) return 0;
       }
     } else if (kind === STRING) {
       at = skipString(at);

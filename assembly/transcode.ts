@@ -1,12 +1,13 @@
 import { NUMBERED } from "./abi";
 import { copyLoosely, writeDecimal } from "./bytes";
-import { fragmentEnd, fragmentStart, Shape } from "./shape";
+import { fragmentEnd, fragmentStart, nestingAfter, Shape } from "./shape";
 
 /**
  * Writes the matched fragment as another wire's delta frame, and returns the end. The fragment was validated as
  * the content of a JSON string and stays escaped, so it can end neither its string nor its line.
  */
 export function writeFrame(shape: Shape, to: usize, sequence: u32): usize {
+  if (shape.nesting) shape.nesting = nestingAfter;
   const infix = shape.affixes + shape.prefixLength;
   let out = copyLoosely(to, shape.affixes, shape.prefixLength);
   out = copyLoosely(out, fragmentStart, fragmentEnd - fragmentStart);

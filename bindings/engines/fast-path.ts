@@ -40,6 +40,8 @@ export interface FrameTemplate {
   infix: string;
   numbered: boolean;
   suffix: string;
+  /** For a call: `JsonScanner.nesting` after its arguments so far. The fragment that closes them takes the slow path. */
+  nesting?: number;
 }
 
 /** How to build a shape from the current frame. A frame that matches the shape appends its fragment to `target`. */

@@ -1,4 +1,3 @@
-import { CLOSE_BRACE } from "../../assembly/ascii.js";
 import { JsonScanner } from "../engines/framing/json-scanner.js";
 import { parseJson } from "../util/json.js";
 
@@ -18,6 +17,10 @@ export class ArgumentGate {
 
   get isOpen(): boolean {
     return this.withheld === "";
+  }
+
+  get nesting(): number {
+    return this.scanner.nesting;
   }
 
   /** Returns the part of the fragment that may be sent now. */
@@ -43,11 +46,8 @@ export class ArgumentGate {
     const isSuspect =
       passed === "" ? fragment[0] !== "{" : fragment.length >= passed.length && fragment.startsWith(passed);
     if (isSuspect) return 0;
-    for (let at = 0; at < fragment.length; at++) {
-      const code = fragment.charCodeAt(at);
-      this.looksWhole = scanner.step(code) && code === CLOSE_BRACE;
-      if (this.looksWhole) return at;
-    }
-    return fragment.length;
+    const close = scanner.findClose(fragment);
+    this.looksWhole = fragment[close] === "}";
+    return close < 0 ? fragment.length : close;
   }
 }

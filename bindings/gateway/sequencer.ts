@@ -47,7 +47,8 @@ export class Sequencer implements Relay {
     // Any fragment of a call without an id may be the one that lets it open.
     if (!latest || (latest.kind === "call" && latest.id === "")) return undefined;
     this.writesMatches = latest.state === "open" && (latest.kind !== "call" || latest.gate.isOpen);
-    return this.writesMatches ? template : NO_FRAME;
+    if (!this.writesMatches) return NO_FRAME;
+    return template && latest.kind === "call" ? { ...template, nesting: latest.gate.nesting } : template;
   }
 
   wroteFrames(bytes: Uint8Array, frames: number): void {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { cutEvery } from "../support/bodies.js";
+import { expect, test, vi } from "vitest";
+import { createTranscoder } from "../../bindings/gateway/index.js";
+import { cutEvery, utf8 } from "../support/bodies.js";
 import { decodeChunks } from "../support/decode.js";
 import { callPiece, callStart, chatBody, finish, says } from "../support/events.js";
 import { blankMadeUp } from "../support/minted.js";
@@ -44,4 +45,39 @@ test("however calls are spelled, cut and interleaved, both engines give the clie
     expect(callsOf(decodeChunks([wasm.bytes]).completion)).toStrictEqual(callsOf(wasm.completion));
   };
   fc.assert(fc.property(stream, law), { seed: 1, numRuns: 500 });
+});
+
+const oneFrameAChunk = (fragments) =>
+  [callStart(0, "id0"), ...fragments.map((fragment) => callPiece(0, fragment))].map((event) =>
+    utf8(`data: ${JSON.stringify(event)}\n\n`),
+  );
+
+test("before a call is delivered, a client gets all of its arguments but the bracket that closes them", () => {
+  const law = (value, size, after, engine) => {
+    const json = JSON.stringify({ padding: "x".repeat(20), value });
+    const transcoder = createTranscoder({ to: "anthropic", wire: "openai-chat", engine });
+    const fragments = (json + after).match(new RegExp(`.{1,${size}}`, "gs"));
+    const text = Buffer.concat(oneFrameAChunk(fragments).map((chunk) => transcoder.push(chunk))).toString();
+    transcoder[Symbol.dispose]();
+    const sent = eventsOf(text).map((event) => event.delta?.partial_json ?? "");
+    expect(sent.join("")).toBe(json.slice(0, -1));
+  };
+  const after = fc.constantFrom("", " ", '{"b":1}');
+  fc.assert(fc.property(value, fc.integer({ min: 1, max: 9 }), after, fc.constantFrom("wasm", "ts"), law), {
+    seed: 1,
+    numRuns: 500,
+  });
+});
+
+test("braces inside a call's arguments stay on the fast path", () => {
+  const repeated = Array.from({ length: 50 }, () => [' {"', "a}", "\\", '"}', '"},']).flat();
+  const [head, ...rest] = oneFrameAChunk(['{"list":', "[", ...repeated]);
+  const transcoder = createTranscoder({ to: "anthropic", wire: "openai-chat", engine: "wasm" });
+  for (const chunk of [head, ...rest.splice(0, 5)]) transcoder.push(chunk);
+  const parse = vi.spyOn(JSON, "parse");
+  for (const chunk of rest) transcoder.push(chunk);
+  const parses = parse.mock.calls.length;
+  parse.mockRestore();
+  transcoder[Symbol.dispose]();
+  expect(parses).toBe(0);
 });

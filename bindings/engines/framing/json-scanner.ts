@@ -1,3 +1,4 @@
+import { DEPTH_UNIT, ESCAPED, IN_STRING } from "../../../assembly/abi.js";
 import { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../../assembly/ascii.js";
 
 /** Follows the brackets of JSON that arrives in pieces, honouring strings and escapes. It validates nothing. */
@@ -5,6 +6,11 @@ export class JsonScanner {
   private depth = 0;
   private inString = false;
   private escaped = false;
+
+  /** The scanner's state, in the form in which the Wasm engine carries it on. */
+  get nesting(): number {
+    return this.depth * DEPTH_UNIT + (this.escaped ? ESCAPED : 0) + (this.inString ? IN_STRING : 0);
+  }
 
   /** Takes a byte or a UTF-16 unit, and returns whether it closes the outermost bracket. */
   step(code: number): boolean {

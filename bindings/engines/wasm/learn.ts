@@ -11,7 +11,7 @@ export function learnShape(
 ): number {
   writePaths(instance, paths);
   const options = (target.refusesBrace ? abi.REFUSES_BRACE : 0) | (keepsLastMatch ? abi.KEEPS_LAST_MATCH : 0);
-  if (!template) return instance.exports.learn(handle, options, 0, 0, 0);
+  if (!template) return instance.exports.learn(handle, options, 0, 0, 0, 0);
 
   let used = 0;
   const [prefix = -1, infix = -1, suffix = -1] = [template.prefix, template.infix, template.suffix].map((affix) => {
@@ -21,5 +21,5 @@ export function learnShape(
   });
   if (Math.min(prefix, infix, suffix) < 0) return -1;
   const withTemplate = options | abi.TRANSCODES | (template.numbered ? abi.NUMBERED : 0);
-  return instance.exports.learn(handle, withTemplate, prefix, infix, suffix);
+  return instance.exports.learn(handle, withTemplate, prefix, infix, suffix, template.nesting ?? 0);
 }

@@ -8,7 +8,7 @@ export interface Exports {
   feed(stream: number, length: number, budget: number): number;
   resume(stream: number, budget: number): number;
   takeCarry(stream: number): void;
-  learn(stream: number, options: number, prefix: number, infix: number, suffix: number): number;
+  learn(stream: number, options: number, prefix: number, infix: number, suffix: number, nesting: number): number;
   prune(): number;
   forgetShapes(stream: number): void;
   reportRun(stream: number): void;
