@@ -40,11 +40,6 @@ const START = {
     const providers = [{ name: "scripted", api_base_url: upstream, api_key: key, models: [target.model] }];
     await new Server({ logger: false, initialConfig: { providers, HOST: "127.0.0.1", PORT: port } }).start();
   },
-  // Its streams fail with `TypeError: immutable` on a `@hono/node-server` after 1.14.2, so package.json pins that one.
-  "@portkey-ai/gateway": async () => {
-    process.argv.push(`--port=${port}`, "--headless");
-    await import("@portkey-ai/gateway/build/start-server.js");
-  },
 };
 
 process.on("disconnect", () => process.exit());

@@ -21,15 +21,8 @@ const WARM_MS = 3000;
 const BURST_MS = 150;
 const DEADLINE_MS = 60_000 + rounds * 20_000;
 
-/** Each peer translates in one direction only. `model` and `headers` are how its client names the upstream. */
-const PEERS = {
-  anthropic: ({ target }) => ({ name: "@musistudio/llms", model: `scripted,${target.model}` }),
-  "openai-chat": (_, upstream) => ({
-    name: "@portkey-ai/gateway",
-    model: "claude-sonnet-4-5",
-    headers: { "x-portkey-provider": "anthropic", "x-portkey-custom-host": upstream },
-  }),
-};
+/** `@portkey-ai/gateway` 1.15.2 is left out: its streams fail on Node 20 with `TypeError: immutable`. */
+const PEER = { name: "@musistudio/llms", model: "scripted,gpt-4.1" };
 
 async function listen(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -52,7 +45,7 @@ async function startUpstream(frames) {
   return upstream;
 }
 
-async function startGateway({ name, model, headers }, direction, upstream, home) {
+async function startGateway({ name, model }, direction, upstream, home) {
   const placeholder = createServer();
   const port = await listen(placeholder);
   await once(placeholder.close(), "close");
@@ -65,7 +58,7 @@ async function startGateway({ name, model, headers }, direction, upstream, home)
   await once(child, "message");
   const request = JSON.parse(Buffer.from(requestOf(direction)));
   const body = Buffer.from(JSON.stringify({ ...request, model: model ?? request.model }));
-  const sent = { "content-type": "application/json", authorization: `Bearer ${KEY}`, ...headers };
+  const sent = { "content-type": "application/json", authorization: `Bearer ${KEY}` };
   const address = { host: "127.0.0.1", port, path: direction.path, method: "POST", headers: sent };
   return {
     name,
@@ -91,7 +84,7 @@ async function measure(gateway, milliseconds, check) {
   return micros;
 }
 
-/** The peers word a request their own way, and one reports no usage, so they are held to the content alone. */
+/** The peer words a request its own way, and reports no usage, so it is held to the content alone. */
 function checkerOf(direction, frames, upstream) {
   const { from, target } = direction;
   const answer = readAnswer(frames, target.wire);
@@ -113,7 +106,7 @@ async function* compare(direction, home) {
   const upstream = await startUpstream(frames);
   const check = checkerOf(direction, frames, upstream);
   const contenders = ["deltafold", "byte pipe", "hand-rolled"].map((name) => ({ name }));
-  if (withPeers) contenders.push(PEERS[direction.from](direction, upstream.origin));
+  if (withPeers) contenders.push(PEER);
   const gateways = await Promise.all(contenders.map((each) => startGateway(each, direction, upstream.origin, home)));
   for (const gateway of gateways) await measure(gateway, WARM_MS, check);
   for (const paced of [false, true]) {
@@ -143,6 +136,4 @@ process.on("exit", () => rmSync(home, { recursive: true }));
 setTimeout(() => {
   throw new Error("The load is overdue");
 }, DEADLINE_MS).unref();
-for (const [name, direction] of Object.entries(DIRECTIONS)) {
-  for await (const row of compare(direction, home)) console.log(JSON.stringify({ direction: name, ...row }));
-}
+for await (const row of compare(DIRECTIONS["Anthropic to Chat"], home)) console.log(JSON.stringify(row));

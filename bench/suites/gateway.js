@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-export const title = "A 400 KB request in and 600 deltas back, over loopback (the gateway's ms of CPU an exchange)";
+export const title =
+  "Anthropic to Chat, 400 KB in and 600 deltas back, over loopback (the gateway's ms of CPU an exchange)";
 
 /** Runs its arguments in a Linux network namespace that has only loopback, so that a peer can reach nothing else. */
 const ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
@@ -13,7 +14,7 @@ export async function* rows({ seconds }) {
   const load = [process.execPath, fileURLToPath(new URL("../gateway/cpu.js", import.meta.url))];
   load.push(`${Math.ceil(seconds * ROUNDS_A_SECOND)}`);
   const canIsolate = spawnSync(ISOLATED[0], [...ISOLATED.slice(1), "true"]).status === 0;
-  if (!canIsolate) console.error("The peers are left out: they run only in a network namespace (`unshare` and `ip`).");
+  if (!canIsolate) console.error("The peer is left out: it runs only in a network namespace (`unshare` and `ip`).");
   const [program, ...args] = canIsolate ? [...ISOLATED, ...load, "peers"] : load;
   const child = spawn(program, args, { stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "close");
