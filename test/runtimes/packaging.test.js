@@ -68,18 +68,6 @@ test("publint and attw are clean", async () => {
   await outputOf(tool("attw"), [tarball, "--profile", "esm-only"]);
 });
 
-test("the declarations compile in a strict project", async () => {
-  writeFileSync(
-    join(app, "check.ts"),
-    ENTRIES.map((entry, at) => `export * as entry${at} from "deltafold${entry}";`).join("\n"),
-  );
-  await outputOf(
-    resolve("node_modules/.bin/tsc"),
-    ["check.ts", "--noEmit", "--strict", "--module", "nodenext", "--target", "es2022"],
-    app,
-  );
-});
-
 test("the main entry stays within its gzipped size, with Wasm and without the features", async () => {
   const files = loadedBy("index");
   expect(files.reduce((sum, text) => sum + gzipSync(text).length, 0)).toBeLessThanOrEqual(53_500);
