@@ -7,6 +7,7 @@ const DOLLAR = 0x24;
 const MAX_PROPERTY_NAME: usize = 64;
 
 const TYPE = spell("type");
+const REQUIRED = spell("required");
 const ITEMS = spell("items");
 const OBJECT = spell("object");
 const ARRAY = spell("array");
@@ -31,6 +32,7 @@ export enum Keyword {
   Other,
   Type,
   Items,
+  Required,
   Properties,
   /** One that the TypeScript side may rewrite or refuse. */
   Unfit,
@@ -47,6 +49,7 @@ export enum TypeName {
 export function keywordOf(start: usize, end: usize, isRoot: bool): Keyword {
   const word = wordOf(start, end);
   if (word === TYPE) return Keyword.Type;
+  if (word === REQUIRED) return Keyword.Required;
   if (word === ITEMS) return Keyword.Items;
   if (word === PROPERTIES && end - start === 10 && load<u64>(start, 2) === PROPERTIES_END) return Keyword.Properties;
   const isReference = <i32>load<u8>(start) === DOLLAR && word !== DOLLAR_SCHEMA;

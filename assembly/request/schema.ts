@@ -37,7 +37,11 @@ function object(start: usize, role: Role, depth: i32): usize {
     if (role === Role.RootProperties && !isPlainProperty(key, end)) isFit = false;
     if (keyword === Keyword.Items) hasItems = true;
     let inner = Role.Subschema;
-    if (keyword === Keyword.Properties) inner = isRoot ? Role.RootProperties : Role.Properties;
+    if (keyword === Keyword.Required && <i32>load<u8>(at) !== OPEN_BRACKET) isFit = false;
+    if (keyword === Keyword.Properties) {
+      inner = isRoot ? Role.RootProperties : Role.Properties;
+      if (<i32>load<u8>(at) !== OPEN_BRACE) isFit = false;
+    }
     if (keyword === Keyword.Type) {
       const first = <i32>load<u8>(at);
       namesArray = false;

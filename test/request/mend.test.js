@@ -1,4 +1,4 @@
-// A request that stays on its wire loses nothing unlisted when one of its settings is mended.
+// A request loses nothing unlisted when a part of it is mended.
 import { describe, expect, test } from "vitest";
 import { ClientRequest } from "../../bindings/request/client-request.js";
 import { utf8 } from "../support/bodies.js";
@@ -39,6 +39,23 @@ describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
       { model: "o3", messages, reasoning_effort: "high" },
       [lowered, "reasoning.exclude is not sent: the host has no such member"],
     ]);
+  });
+
+  const description = "Long enough for the scan to lift the schema. ".repeat(40);
+  test.each([
+    [{ properties: [] }, { properties: {} }, "has properties that are no object, which became an empty one"],
+    [
+      { properties: { required: { type: "string", required: true } } },
+      { properties: { required: { type: "string" } } },
+      "has lost a required that is no array",
+    ],
+  ])("the schema %j is mended for another wire", (given, mended, how) => {
+    const tools = [
+      { type: "function", function: { name: "f", parameters: { type: "object", description, ...given } } },
+    ];
+    const [body, listed] = translate({ model: "m", messages, tools }, "openai-chat", { wire: "ollama" });
+    expect(body.tools[0].function.parameters).toEqual({ type: "object", description, ...mended });
+    expect(listed).toEqual([`The schema of the tool f ${how}`]);
   });
 
   test("Responses keeps reasoning that names no effort", () => {

@@ -25,12 +25,25 @@ function withKnownTypes(schema: JsonObject, note: SchemaNote): JsonObject {
   return rest;
 }
 
+/** PHP writes an empty map as `"properties": []`, and Draft 3 has `"required": true` on the property itself. */
+function withValidMembers(given: JsonObject, note: SchemaNote): JsonObject {
+  let schema = given;
+  if (schema.properties !== undefined && !isObject(schema.properties)) {
+    note("has properties that are no object, which became an empty one");
+    schema = { ...schema, properties: {} };
+  }
+  if (schema.required === undefined || Array.isArray(schema.required)) return schema;
+  note("has lost a required that is no array");
+  const { required: _, ...rest } = schema;
+  return rest;
+}
+
 /** Makes the types valid and refuses bad references. */
 export function wellTyped(root: JsonObject, owner: string, note: SchemaNote): JsonObject {
   let hasReferences = false;
   const typed = mapSchema(root, owner, (given) => {
     hasReferences ||= given.$ref !== undefined;
-    const schema = withKnownTypes(given, note);
+    const schema = withValidMembers(withKnownTypes(given, note), note);
     return schema.items === undefined && hasType(schema, "array") ? { ...schema, items: {} } : schema;
   });
   if (hasReferences) checkReferences(typed, owner);
