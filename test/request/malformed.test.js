@@ -12,6 +12,7 @@ test.each([
   [{ tools: [{ ...search, strict: "false" }] }, 'tools[0].strict: expected true or false, got "false"'],
   [{ toolChoice: { name: "a", namespace: 7 } }, "toolChoice.namespace: expected a string, got 7"],
   [{ native: { wire: "gemini", members: {}, pinned: true } }, "native.pinned: expected a string, got true"],
+  [showing({ data: "AAAAA===" }), "turns[0]: content[0] has data that is not base64"],
   [showing({ data: "cat.png" }), "turns[0]: content[0] has data that is not base64"],
   [showing({ data: "data:image/png;base64,AAAA" }), "turns[0]: content[0] has a data URL as its data. Give it as url"],
   [

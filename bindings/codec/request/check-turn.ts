@@ -24,7 +24,8 @@ export function isNative(native: Field): boolean {
 
 /** Either alphabet will do, with or without padding and line breaks. */
 function isBase64(data: string): boolean {
-  return !/[^\w+/=\s-]/.test(data) && (data.length % 4 !== 1 || /\s/.test(data));
+  const digits = data.includes("=") ? data.indexOf("=") : data.length;
+  return !/[^\w+/=\s-]/.test(data) && (digits % 4 !== 1 || /\s/.test(data));
 }
 
 function inputFault(part: JsonValue): string | undefined {
