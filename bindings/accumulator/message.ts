@@ -15,13 +15,13 @@ import { PartOrder } from "./part-order.js";
 import { ReasoningParts } from "./reasoning-parts.js";
 import type { SharedRouter } from "./routes.js";
 import { TextBlocks } from "./text-blocks.js";
-import { resolveThinkTags, ThinkTagBlocks } from "./think-tags.js";
+import { resolveTags, ThinkTagBlocks } from "./think-tags.js";
 import { ToolCalls, type Verdict, verdictOf } from "./tool-calls.js";
 import { UnknownItems } from "./unknown-items.js";
 
 export type MessageOptions = Pick<
   DecodeOptions,
-  "engine" | "provider" | "thinkTags" | "keepUnknown" | "content" | "limits"
+  "engine" | "provider" | "thinkTags" | "reasoningTags" | "keepUnknown" | "content" | "limits"
 > & { events?: boolean };
 
 export interface Finish {
@@ -71,9 +71,9 @@ export class Message implements PartContext {
   private unknownItems: UnknownItems | undefined;
 
   constructor(openEngine: OpenEngine, options: MessageOptions, listener?: ItemListener) {
-    const { engine, events = true, content = true, thinkTags } = options;
+    const { engine, events = true, content = true, thinkTags, reasoningTags } = options;
     checkEngineName(engine);
-    const tags = thinkTags && resolveThinkTags(thinkTags);
+    const tags = (reasoningTags || thinkTags) && resolveTags(reasoningTags || { start: "anywhere" });
     this.items = new ItemQueue(events, listener);
     this.budget = new Budget(resolveLimits(options.limits), content);
     this.provider = options.provider;

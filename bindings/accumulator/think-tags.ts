@@ -1,4 +1,4 @@
-import type { ThinkTags } from "../model/options.js";
+import type { ReasoningTags } from "../model/options.js";
 import type { JsonObject } from "../util/json.js";
 import type { PartContext, StreamKey } from "./part.js";
 import type { ReasoningParts } from "./reasoning-parts.js";
@@ -24,13 +24,12 @@ interface Run {
   params: JsonObject[];
 }
 
-export function resolveThinkTags(given: true | ThinkTags): Required<ThinkTags> {
-  const { tag = "think", start = "leading" } = typeof given === "object" ? given : { start: "anywhere" as const };
+export function resolveTags({ tag = "think", start = "leading" }: ReasoningTags): Required<ReasoningTags> {
   if (typeof tag !== "string" || !/^[^<>]+$/.test(tag)) {
-    throw new TypeError(`thinkTags.tag must be a tag's name, such as "think", got ${JSON.stringify(tag)}`);
+    throw new TypeError(`reasoningTags.tag must be a tag's name, such as "think", got ${JSON.stringify(tag)}`);
   }
   if (!STARTS.includes(start)) {
-    throw new TypeError(`thinkTags.start must be one of ${STARTS.join(", ")}, got ${JSON.stringify(start)}`);
+    throw new TypeError(`reasoningTags.start must be one of ${STARTS.join(", ")}, got ${JSON.stringify(start)}`);
   }
   return { tag, start };
 }
@@ -40,14 +39,14 @@ export class ThinkTagBlocks extends TextBlocks {
   private readonly runs = new Map<StreamKey | undefined, Run>();
   private readonly opening: string;
   private readonly closing: string;
-  private readonly start: ThinkTags["start"];
+  private readonly start: ReasoningTags["start"];
   private closedTags = 0;
   private hasText = false;
 
   constructor(
     context: PartContext,
     private readonly reasoning: ReasoningParts,
-    { tag, start }: Required<ThinkTags>,
+    { tag, start }: Required<ReasoningTags>,
   ) {
     super(context);
     this.opening = `<${tag}>`;

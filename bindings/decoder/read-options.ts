@@ -11,13 +11,38 @@ export interface DecoderOptions extends DecodeOptions {
  * must not run later, while the shared Wasm instance is in the middle of a chunk.
  */
 export function readOptions(given: DecoderOptions): DecoderOptions {
-  const { wire, engine, provider, choice, thinkTags, keepUnknown, customCalls, content, response, limits, events } =
-    given;
+  const {
+    wire,
+    engine,
+    provider,
+    choice,
+    thinkTags,
+    reasoningTags,
+    keepUnknown,
+    customCalls,
+    content,
+    response,
+    limits,
+    events,
+  } = given;
   if (wire !== undefined && !WIRE_NAMES.includes(wire)) {
     throw new TypeError(`wire must be one of ${WIRE_NAMES.join(", ")}, got ${JSON.stringify(wire)}`);
   }
   if (choice !== undefined && !(Number.isInteger(choice) && choice >= 0)) {
     throw new RangeError(`choice must be a whole number from 0, got ${choice}`);
   }
-  return { wire, engine, provider, choice, thinkTags, keepUnknown, customCalls, content, response, limits, events };
+  return {
+    wire,
+    engine,
+    provider,
+    choice,
+    thinkTags,
+    reasoningTags,
+    keepUnknown,
+    customCalls,
+    content,
+    response,
+    limits,
+    events,
+  };
 }

@@ -26,7 +26,7 @@ export interface Responder extends Disposable {
   fail(reason: unknown): void;
 }
 
-export interface RespondOptions extends Pick<DecodeOptions, "thinkTags" | "keepUnknown" | "limits"> {
+export interface RespondOptions extends Pick<DecodeOptions, "thinkTags" | "reasoningTags" | "keepUnknown" | "limits"> {
   /** The longest that a client's stream may stay silent. Default 15,000. `Infinity` writes no keep-alives. */
   keepAliveMs?: number;
 }

@@ -157,7 +157,7 @@ export function createResponder(
   plan: AnswerPlan,
   upstream: UpstreamHead,
   destination: Destination,
-  { keepAliveMs = KEEP_ALIVE_MS, thinkTags, keepUnknown, limits }: RespondOptions,
+  { keepAliveMs = KEEP_ALIVE_MS, thinkTags, reasoningTags, keepUnknown, limits }: RespondOptions,
 ): Responder {
   if (!(keepAliveMs > 0)) throw new RangeError(`keepAliveMs must be more than 0, got ${keepAliveMs}`);
   const { wire: to, stream, usageChunk, model, usedCallIds, aliases, sealsAs } = plan;
@@ -174,6 +174,7 @@ export function createResponder(
     engine,
     customCalls,
     thinkTags,
+    reasoningTags,
     keepUnknown,
     limits,
     response,

@@ -26,7 +26,7 @@ export interface Limits {
   values: number;
 }
 
-export interface ThinkTags {
+export interface ReasoningTags {
   /** The tag's name. Default `"think"`. */
   tag?: string;
   /**
@@ -47,8 +47,10 @@ export interface DecodeOptions {
   provider?: string;
   /** Which of several choices to follow. Default 0. */
   choice?: number;
-  /** Move inline `<think>…</think>` into reasoning. `true` means `{ start: "anywhere" }`. */
-  thinkTags?: boolean | ThinkTags;
+  /** Move inline `<think>…</think>` into reasoning. It is short for `reasoningTags: { start: "anywhere" }`. */
+  thinkTags?: boolean;
+  /** Move inline reasoning out of the text, given its tag and where it starts. It outranks `thinkTags`. */
+  reasoningTags?: ReasoningTags;
   /** Keep unmodelled output items beside the message, for replay. */
   keepUnknown?: boolean;
   /** Deliver free-text tool calls as calls, whose `arguments` is the text. Without it they are unknown items. */

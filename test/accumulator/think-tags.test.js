@@ -16,14 +16,17 @@ test.each([
   [{ start: "implied" }, "Hm</think>Hi</think>", [thought("Hm"), text("Hi</think>")]],
   [{ start: "implied" }, "<think>Hm</think>Hi", [thought("Hm"), text("Hi")]],
   [true, "A<think>Hm</think>B</think>", [text("A"), thought("Hm"), text("B</think>")]],
-])("thinkTags %j reads %j, wherever it is cut", (thinkTags, words, expected) => {
+])("the tags %j read %j, wherever it is cut", (tags, words, expected) => {
   for (const deltas of [[words], letters(words)]) {
-    expect(folding("openai-chat", { thinkTags })(deltas.map(says), finish()).choice).toStrictEqual(expected);
+    expect(
+      folding("openai-chat", tags === true ? { thinkTags: true } : { reasoningTags: tags })(deltas.map(says), finish())
+        .choice,
+    ).toStrictEqual(expected);
   }
 });
 
 test("an implied tag does not apply once reasoning has come in a field of its own", () => {
-  const fold = folding("openai-chat", { thinkTags: { start: "implied" } });
+  const fold = folding("openai-chat", { reasoningTags: { start: "implied" } });
   expect(fold(chunk({ reasoning: "Hm" }), says("Hi"), finish()).choice).toStrictEqual([thought("Hm"), text("Hi")]);
 });
 
@@ -36,8 +39,8 @@ test("Gemini's signatures stay on the parts that they came on", () => {
 });
 
 test.each([
-  [{ tag: "<think>" }, "thinkTags.tag must be"],
-  [{ start: "first" }, "thinkTags.start must be one of leading, implied, anywhere"],
-])("thinkTags %j is the caller's mistake", (thinkTags, message) => {
-  expect(() => createDecoder({ thinkTags })).toThrow(message);
+  [{ tag: "<think>" }, "reasoningTags.tag must be"],
+  [{ start: "first" }, "reasoningTags.start must be one of leading, implied, anywhere"],
+])("reasoningTags %j is the caller's mistake", (reasoningTags, message) => {
+  expect(() => createDecoder({ reasoningTags })).toThrow(message);
 });
