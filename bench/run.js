@@ -15,6 +15,7 @@ const HELP = `Usage: npm run bench -- [folder of recordings] [options]
   --suites <a,b|all>   ${[...PORTABLE, ...NODE_ONLY].join(", ")} (default: speed)
   --runtimes <a,b>     node, bun, deno, or a path to one of them (default: this Node)
   --seconds <n>        time spent on each comparison (default: 2)
+  --wires <a,b>        for the speed suite (default: all that it has)
   --runs <n>           fresh processes for each suite, of which each figure is the median (default: 1)
   --out <folder>       where results.json and benchmark.svg go (default: build/bench)`;
 
@@ -24,13 +25,18 @@ const { values, positionals } = parseArgs({
     suites: { type: "string", default: "speed" },
     runtimes: { type: "string", default: process.execPath },
     seconds: { type: "string", default: "2" },
+    wires: { type: "string" },
     runs: { type: "string", default: "1" },
     out: { type: "string", default: "build/bench" },
     help: { type: "boolean" },
   },
 });
 const suites = values.suites === "all" ? [...PORTABLE, ...NODE_ONLY] : values.suites.split(",");
-const settings = { folder: positionals[0] && resolve(positionals[0]), seconds: Number(values.seconds) };
+const settings = {
+  folder: positionals[0] && resolve(positionals[0]),
+  seconds: Number(values.seconds),
+  wires: values.wires?.split(","),
+};
 if (
   values.help ||
   !(settings.seconds > 0 && Number(values.runs) >= 1) ||
