@@ -62,8 +62,12 @@ export class BlockList {
     if (!envelope) return;
     const isUnsentCall = (block: QueuedBlock): boolean =>
       block.kind === "call" && block.state === "waiting" && !block.failed;
-    const call = sealer?.carrier === "call" ? (this.blocks.find(isUnsentCall) as QueuedCall | undefined) : undefined;
-    (call ?? this.push(new QueuedReasoning(""))).envelope = envelope;
+    const at = this.blocks.findIndex(isUnsentCall);
+    const call = sealer?.carrier === "call" ? (this.blocks[at] as QueuedCall | undefined) : undefined;
+    const carrier = call ?? new QueuedReasoning("");
+    carrier.envelope = envelope;
+    // Some clients put each result right after its call, which would part a later block from its turn.
+    if (!call) this.blocks.splice(at < 0 ? this.blocks.length : at, 0, carrier);
   }
 
   private get isOwnWire(): boolean {

@@ -51,6 +51,12 @@ describe.each(pairs)("from a client on %s to %s", (wire, _, target) => {
     }
   });
 
+  test("the signature returns to a deployment whose answers name another model", async () => {
+    const deployment = { ...target, model: "my-deployment" };
+    const { history } = await firstTurn(wire, deployment);
+    expect(JSON.stringify(next(history, deployment).sent)).toContain(SIGNATURE);
+  });
+
   test("edited text and arguments go as edited, beside the signature", async () => {
     const { history } = await firstTurn(wire, target);
     const sent = JSON.stringify(next(edited(edited(history, "Reading it.", "Edited."), "note.txt", "other.txt")).sent);
@@ -83,6 +89,28 @@ describe.each(pairs)("from a client on %s to %s", (wire, _, target) => {
     expect(JSON.stringify([plain.history, switchedOff.history])).not.toMatch(ENVELOPE);
   });
 });
+
+test("thinking that one deployment signed does not go to another", async () => {
+  const { history } = await firstTurn("openai-chat", { wire: "anthropic", model: "first" });
+  const { sent } = translated(requestOf("openai-chat", { history }), { wire: "anthropic", model: "second" });
+  expect(JSON.stringify(sent)).not.toContain(SIGNATURE);
+});
+
+test.each([true, false])(
+  "a result right after its call does not cut the signature off, with stream %s",
+  async (stream) => {
+    const [wire, target] = ["openai-responses", { wire: "gemini", model: "gemini-3-pro" }];
+    const parts = [{ functionCall: { name: "a" }, thoughtSignature: SIGNATURE }, { functionCall: { name: "b" } }];
+    const chunk = utf8(`data: ${JSON.stringify({ candidates: [{ content: { parts }, finishReason: "STOP" }] })}\n\n`);
+    const text = await (await translated(requestOf(wire, { stream }), target).respond(upstreamOf([chunk]))).text();
+    const { output } = stream ? JSON.parse(text.split("data: ").at(-1)).response : JSON.parse(text);
+    const history = output.flatMap((item) =>
+      item.call_id ? [item, { type: "function_call_output", call_id: item.call_id, output: "ok" }] : item,
+    );
+    const { contents } = translated(requestOf(wire, { history }), target).sent;
+    expect(contents[1].parts).toMatchObject([parts[0]]);
+  },
+);
 
 test("envelopes of version 1 still open", () => {
   const cases = JSON.parse(readFileSync(new URL("../fixtures/v1/envelopes.json", import.meta.url)));

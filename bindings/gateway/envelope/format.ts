@@ -38,6 +38,8 @@ export interface EnvelopeContents {
   wire: Wire;
   provider: string;
   model?: string;
+  /** The model that was asked for, if the answer named another. */
+  alias?: string;
   reasoning?: Reasoning;
   turn?: TurnLayout;
 }

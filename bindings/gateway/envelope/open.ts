@@ -23,7 +23,8 @@ function openAll(detached: Detached[], target: Issuer): Opened | string {
     const contents: EnvelopeContents | string = decodeEnvelope(envelope);
     if (typeof contents === "string") return contents;
     if (contents.wire !== target.wire || contents.provider !== target.provider) return "goes only to its issuer";
-    opened.model = contents.model;
+    // The name of a deployment tells nothing of its model, but asking for it again reaches the one that answered.
+    opened.model = contents.alias && contents.alias === target.model ? contents.alias : contents.model;
     if (contents.reasoning) opened.carried.set(checksumOf(envelope), contents.reasoning);
     if (contents.turn) opened.layouts.push(contents.turn);
   }

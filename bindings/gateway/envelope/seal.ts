@@ -56,7 +56,7 @@ function isImplied(entry: TurnEntry, block: QueuedBlock | undefined): boolean {
 /** Writes the envelopes of one answer. */
 export class Sealer {
   readonly carrier: EnvelopeForm["carrier"];
-  /** Set once the turn is known to need an envelope on a call, which can only be written when the turn is whole. */
+  /** Set once the turn is known to need a layout, which goes on or before its calls and needs the whole turn. */
   holdsCalls = false;
   /** For each envelope of one reasoning part, that part's JSON text. */
   private readonly sealed = new Map<string, string>();
@@ -73,7 +73,7 @@ export class Sealer {
   }
 
   noteCall(call: ToolCall): void {
-    this.holdsCalls ||= this.carrier === "call" && mustReturn({ type: "tool-call", ...call });
+    this.holdsCalls ||= mustReturn({ type: "tool-call", ...call });
   }
 
   sealReasoning(whole: Reasoning, model: string): string {
@@ -97,7 +97,9 @@ export class Sealer {
 
   /** `model` is the one that answered. Where the wire does not name it, the one that was asked for stands in. */
   private encode(contents: Pick<EnvelopeContents, "reasoning" | "turn">, model: string | undefined): string {
-    return encodeEnvelope({ ...this.issuer, model: model || this.issuer.model, ...contents }, this.form.padded);
+    const { wire, provider, model: asked } = this.issuer;
+    const alias = model && model !== asked ? asked : undefined;
+    return encodeEnvelope({ wire, provider, model: model || asked, alias, ...contents }, this.form.padded);
   }
 
   private entriesOf(choice: AssistantContent[], blocks: readonly QueuedBlock[]): TurnEntry[] {

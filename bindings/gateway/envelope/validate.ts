@@ -62,6 +62,7 @@ export const isContents: Check = record({
   wire: isString,
   provider: isString,
   model: maybeString,
+  alias: maybeString,
   reasoning: optional(reasoning),
   turn: optional(turn),
 });
