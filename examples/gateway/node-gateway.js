@@ -24,9 +24,11 @@ function relay(outgoing, response, wire, { createResponder, completion }, log) {
     responder?.[Symbol.dispose]();
     outgoing.destroy();
   });
-  outgoing.on("error", (error) => {
-    if (responder) responder.fail(error);
-    else if (response.destroyed) log(499, { status: "cancelled" });
+  outgoing.on("error", (error) => responder?.fail(error));
+  // An upstream that switches protocols gives neither a response nor an error.
+  outgoing.on("close", () => {
+    if (responder) return;
+    if (response.destroyed) log(499, { status: "cancelled" });
     else send(response, unreachable(wire), log);
   });
   outgoing.on("response", (incoming) => {

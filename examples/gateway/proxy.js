@@ -19,13 +19,16 @@ export function createProxy({ upstream, log = console.log }) {
     request.pipe(outgoing);
     response.on("close", () => response.writableFinished || outgoing.destroy());
 
-    outgoing.on("error", () => {
+    const answerUnreachable = () => {
       if (response.headersSent) return;
       log(usageLine(url, 502, { status: response.destroyed ? "cancelled" : "failed" }));
       response.writeHead(502).end(UNREACHABLE);
-    });
+    };
+    // An upstream that switches protocols gives neither a response nor an error.
+    outgoing.on("error", answerUnreachable).on("close", answerUnreachable);
     outgoing.on("response", (incoming) => {
       const status = incoming.statusCode;
+      if (status < 200) return outgoing.destroy();
       const meter = createDecoder({ events: false, content: false, response: { status, headers: new Headers() } });
       response.writeHead(status, headersOf(incoming)).flushHeaders();
       // The pipeline gives the backpressure, and breaks either side when the other breaks.

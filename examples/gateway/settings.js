@@ -11,13 +11,13 @@ export const isLoopback = (host) => /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$
 export function settingsFrom(env, host = "") {
   const { UPSTREAM: upstream, UPSTREAM_WIRE: wire, UPSTREAM_KEY: key, CLIENT_TOKEN: token } = env;
   const [model, provider] = [env.UPSTREAM_MODEL || undefined, env.UPSTREAM_PROVIDER || undefined];
-  if (!URL.canParse(upstream) || !/^https?:/.test(upstream)) {
+  if (!URL.canParse(upstream) || !/^https?:[^\s?#]+$/.test(upstream)) {
     throw new Error("Set UPSTREAM to the provider's origin, such as https://api.openai.com");
   }
   if (!(wire || model || provider || key || token)) return { upstream };
   if (!WIRES.includes(wire)) throw new Error(`Set UPSTREAM_WIRE to one of ${WIRES.join(", ")}`);
-  if (key && !/^[!-~]+$/.test(key))
-    throw new Error("UPSTREAM_KEY has white space, or a character that no header takes");
+  const unfit = ["UPSTREAM_KEY", "CLIENT_TOKEN"].find((name) => /[^!-~]/.test(env[name] ?? ""));
+  if (unfit) throw new Error(`${unfit} has white space, or a character that no header takes`);
   if (key && !token && !isLoopback(host)) {
     throw new Error("Set CLIENT_TOKEN, or else anyone who can reach this address could spend UPSTREAM_KEY");
   }

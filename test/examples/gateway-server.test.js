@@ -92,6 +92,7 @@ describe.each(Object.keys(FORMS))("the gateway as %s", (form) => {
   test.each([
     [429, (_, response) => response.writeHead(429, { "retry-after": "3" }).end("{}")],
     [502, (request) => request.destroy()],
+    [502, (_, response) => response.writeHead(101, { connection: "upgrade", upgrade: "other" }).end()],
   ])("answers and logs %d", async (http, handler) => {
     const { send, logged } = await start(handler);
     const response = await send(...post());
@@ -137,15 +138,25 @@ test("the server refuses a request for another name, and tells a WebSocket to fa
   };
   expect(await statusOf({ host: "page.invalid" })).toBe(403);
   expect(await statusOf({ connection: "upgrade", upgrade: "websocket" })).toBe(426);
+  expect(await statusOf({ connection: "upgrade", upgrade: "h2c" })).toBe(404);
 });
 
 test.each([
   [{ HOST: "0.0.0.0" }, "Set CLIENT_TOKEN"],
   [{ UPSTREAM_WIRE: "" }, "Set UPSTREAM_WIRE"],
   [{ UPSTREAM: "example.invalid" }, "Set UPSTREAM to"],
+  [{ UPSTREAM: "http://127.0.0.1:1/?version=1" }, "Set UPSTREAM to"],
+  [{ UPSTREAM: "http://127.0.0.1:1 " }, "Set UPSTREAM to"],
+  [{ CLIENT_TOKEN: "token\r" }, "CLIENT_TOKEN has white space"],
 ])("the server does not start with %j", async (env, message) => {
   const { code, stderr } = await runNode([SERVER], {
     env: { ...ENV, UPSTREAM: "http://127.0.0.1:1", PORT: "0", ...env },
   });
   expect([code, stderr]).toStrictEqual([2, expect.stringContaining(message)]);
+});
+
+test("the server says so in one line when its port is taken", async () => {
+  const upstream = await serve(() => {});
+  const { code, stderr } = await runNode([SERVER], { env: { UPSTREAM: upstream, PORT: new URL(upstream).port } });
+  expect([code, stderr]).toStrictEqual([2, expect.stringMatching(/^listen EADDRINUSE.*\n$/)]);
 });

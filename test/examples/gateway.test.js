@@ -93,6 +93,14 @@ describe.each(Object.keys(FORMS))("the proxy as %s", (form) => {
   });
 });
 
+test.each(["099 Odd", "101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: other"])(
+  "the proxy answers 502 to an upstream that says %j",
+  async (status) => {
+    const upstream = await serve(({ socket }) => socket.write(`HTTP/1.1 ${status}\r\n\r\n`));
+    expect((await fetch(await listen(createProxy({ upstream, log: () => {} })))).status).toBe(502);
+  },
+);
+
 test("a request cannot leave the upstream's host or base path", () => {
   const urls = ["//other.invalid/a", "http://other.invalid/a", "/../a"].map(
     (path) => `${upstreamUrl("http://127.0.0.1/base", path)}`,
