@@ -24,6 +24,7 @@ class ResponseSink implements AnswerSink {
     private readonly resolve: (response: Response) => void,
     private readonly reject: (error: unknown) => void,
   ) {
+    if (typeof upstream?.status !== "number") throw new TypeError("respond takes the upstream's Response, awaited");
     this.chunks = new ReaderChunks((upstream.body ?? new Blob().stream()).getReader());
     try {
       this.responder = open(this);

@@ -70,8 +70,9 @@ class PassingResponder extends BaseResponder<Meter> {
       this.sink.write(bytes);
       return;
     }
-    this.finish(this.converter.completion());
-    if (event === "end") this.sink.end(NO_BYTES);
+    const completion = this.converter.completion();
+    this.finish(completion);
+    if (event === "end" || completion.status === "complete") this.sink.end(NO_BYTES);
     else this.sink.destroy();
   }
 }

@@ -53,7 +53,7 @@ export function sideResponse(request: SideRequest, models: readonly string[]): R
     return path.endsWith(":countTokens") ? Response.json({ totalTokens: tokens }) : undefined;
   }
   // Codex tries a WebSocket first, and falls back to HTTP on this status.
-  if (headerOf(headers, "upgrade")) return new Response(null, { status: 426 });
+  if (/websocket/i.test(headerOf(headers, "upgrade") ?? "")) return new Response(null, { status: 426 });
   if (method === "GET" && path.endsWith("/models")) return Response.json(modelList(clientWireOf(request), models));
   return path === "/" && (method === "GET" || method === "HEAD") ? new Response(null) : undefined;
 }

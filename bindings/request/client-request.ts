@@ -10,7 +10,9 @@ import { type Route, routeOf } from "./routes.js";
 import type { ClientRequestOptions, TranslatedRequest, TranslationHooks } from "./translation.js";
 import { addressOf, openDraft, writeDraft } from "./write.js";
 
-function routeFor({ path, wire }: ClientRequestOptions): Route {
+function routeFor({ path, wire }: ClientRequestOptions = {}): Route {
+  if (path !== undefined && typeof path !== "string")
+    throw new TypeError("path must be a string, such as a URL's pathname");
   const route = path === undefined ? undefined : routeOf(path);
   if (wire !== undefined) {
     checkClientWire(wire);

@@ -70,6 +70,6 @@ export function openBody(bytes: Uint8Array, engine: ClientRequestOptions["engine
   if (!ArrayBuffer.isView(bytes)) throw new TypeError("The body must be a Uint8Array");
   checkEngineName(engine);
   const size = limits.requestBytes;
-  if (bytes.length > size) throw new RequestError(`The body has ${bytes.length} bytes, and the limit is ${size}`, 413);
+  if (bytes.length > size) throw new RequestError(`The body is over the limit of ${size} bytes`, 413);
   return (engine !== "ts" && openScanned(bytes, limits, engine === "wasm")) || openPlain(bytes, limits);
 }

@@ -26,6 +26,7 @@ export function openDraft(request: Lazy<ModelRequest>, target: Target, isFresh: 
   if (!Object.hasOwn(WRITERS, target?.wire)) {
     throw new TypeError(`wire must be one of ${Object.keys(WRITERS).join(", ")}, got ${JSON.stringify(target?.wire)}`);
   }
+  if (typeof (target.model ?? "") !== "string") throw new TypeError(`model must be a string, got ${target.model}`);
   const profile = hostProfile(target.wire, target.provider, target.model ?? request.model);
   return new Draft(request, target, target.host ? { ...profile, ...compact(target.host) } : profile, isFresh);
 }

@@ -138,6 +138,17 @@ describe.each(CLIENT_WIRES)("a client on %s", (wire) => {
     expect((await completion).status).toBe("complete");
   });
 
+  test("gets a clean end on its own wire only if the message ended before the connection broke", async () => {
+    const read = async (chunks) => {
+      const { respond } = translated(requestOf(wire), { wire, model: CLIENT_MODEL });
+      return collect((await respond(upstreamOf(chunks, { ending: "error" }))).body);
+    };
+    const chunks = syntheticChunks(wire);
+    await expect(read(chunks.slice(0, 3))).rejects.toThrow();
+    // Gemini has no end signal but the end of the body.
+    if (wire !== "gemini") expect(await read(chunks)).toStrictEqual(chunks);
+  });
+
   test("gets a RequestError in its own form", async () => {
     const response = errorResponse(new RequestError("Too much", 413), wire);
     expect([response.status, (await response.json()).error.message]).toStrictEqual([413, "Too much"]);
@@ -234,6 +245,21 @@ test("a Gemini client may hang up between an error and its repeat", async () => 
   await reader.cancel();
   expect(() => vi.runAllTimers()).not.toThrow();
   vi.useRealTimers();
+});
+
+test("Chat's older functions are listed as a change across wires", () => {
+  const request = requestOf("openai-chat", { functions: [{ name: "f" }] });
+  const { changes } = translated(request, { wire: "ollama", model: "m" });
+  expect(changes).toMatchObject([{ kind: "rewritten", what: "tool", message: expect.stringContaining("tool_calls") }]);
+});
+
+test.each([
+  ["its path or its wire", () => openExchange(utf8("{}"))],
+  ["path must be a string", () => openExchange(utf8("{}"), { path: new URL("http://127.0.0.1/v1/messages") })],
+  ["model must be a string", () => translated(requestOf("anthropic"), { wire: "gemini", model: 7 })],
+  ["awaited", () => translated(requestOf("anthropic"), CHAT).respond(Promise.resolve(upstreamOf([])))],
+])("a wrong argument is named: %s", async (message, call) => {
+  await expect(async () => call()).rejects.toThrow(message);
 });
 
 test("a caller's mistakes reject, and cancel the upstream", async () => {

@@ -60,7 +60,7 @@ describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
       { requestBytes: length, depth: 4, values: 8 },
     ];
     expect(limits.map((each) => refusalOf(() => open(body, "anthropic", each)))).toStrictEqual([
-      `413 The body has ${length} bytes, and the limit is ${length - 1}`,
+      `413 The body is over the limit of ${length - 1} bytes`,
       "400 The body is nested more than 3 deep",
       "413 The body holds more than 7 JSON values",
       "not refused",

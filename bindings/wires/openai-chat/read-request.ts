@@ -1,4 +1,4 @@
-import { object } from "../../codec/fields.js";
+import { isGiven, object } from "../../codec/fields.js";
 import { type BodyReader, names } from "../../codec/request/body-reader.js";
 import { readChoice, readCustom, readFormat, readFunction } from "../../codec/request/openai.js";
 import { addGroup, type ReadTool, type RequestReader } from "../../codec/request/request-reader.js";
@@ -65,6 +65,8 @@ export const readChat: RequestReader = (body, reader) => {
   const tools: ReadTool[] = [];
   reader.each(body.tools, "tools", (tool) => tools.push(readTool(tool, reader)));
   reader.each(body.functions, "functions", (declared) => tools.push(readFunction(declared, reader)));
+  if (isGiven(body.functions))
+    reader.report("rewritten", "tool", "functions go as tools, so calls return as tool_calls");
 
   const members = reader.rest(body, BODY) ?? {};
   const limit =
