@@ -1,14 +1,15 @@
 // What both sides of the Wasm boundary must agree on. This file is also compiled as TypeScript.
 //
-//   | null | RESULT | FREE_LISTS | PATHS | HOLES | AFFIXES | CRC_TABLES | room for the carry | INPUT | TEXT | TEXT_ENDS |
-//   | OUTPUT | LONG_STRINGS | heap … |
+//   | null | constants | RESULT | FREE_LISTS | PATHS | HOLES | AFFIXES | CRC_TABLES | room for the carry | INPUT | TEXT |
+//   | TEXT_ENDS | OUTPUT | LONG_STRINGS | heap … |
 //
-// All streams share what precedes the heap. Apart from CRC_TABLES and LONG_STRINGS it is valid only from one `feed`
-// until the next. Whatever a stream keeps between chunks is on the heap.
+// All streams share what precedes the heap. Apart from the constants, CRC_TABLES and LONG_STRINGS it is valid only
+// from one `feed` until the next. Whatever a stream keeps between chunks is on the heap.
 
 /** SIMD loads and stores may overrun the data they handle by this much. */
 export const SLACK = 32;
 
+/** The compiler puts the constants below this, from the `memoryBase` of asconfig.json on. */
 export const RESULT = 256;
 export const FREE_LISTS = RESULT + 128;
 /** The paths of the frame that is being learned or pruned, as pairs of 32-bit words: | hash | role | */

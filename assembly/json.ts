@@ -18,7 +18,6 @@ import {
   PLUS,
   QUOTE,
   SLASH,
-  SPACE,
   TAB,
   ZERO,
 } from "./ascii";
@@ -34,10 +33,15 @@ export let written: usize = 0;
 /** How many more bytes than UTF-16 units it wrote. */
 export let surplus: u32 = 0;
 
+// V8 builds a constant vector anew at each use, which costs more than loading it.
+export const QUOTES = memory.data<u32>([0x22222222, 0x22222222, 0x22222222, 0x22222222], 16);
+export const BACKSLASHES = memory.data<u32>([0x5c5c5c5c, 0x5c5c5c5c, 0x5c5c5c5c, 0x5c5c5c5c], 16);
+export const SPACES = memory.data<u32>([0x20202020, 0x20202020, 0x20202020, 0x20202020], 16);
+
 /** A bit for each byte that is not plain ASCII string content. The comparison is signed, so it takes in 0x80 and up. */
 function specialBytes(block: v128): i32 {
-  const delimiters = v128.or(i8x16.eq(block, i8x16.splat(<i8>QUOTE)), i8x16.eq(block, i8x16.splat(<i8>BACKSLASH)));
-  return i8x16.bitmask(v128.or(delimiters, i8x16.lt_s(block, i8x16.splat(<i8>SPACE))));
+  const delimiters = v128.or(i8x16.eq(block, v128.load(QUOTES)), i8x16.eq(block, v128.load(BACKSLASHES)));
+  return i8x16.bitmask(v128.or(delimiters, i8x16.lt_s(block, v128.load(SPACES))));
 }
 
 /** The length of the well-formed multi-byte UTF-8 sequence at `at`, or 0. */

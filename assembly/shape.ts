@@ -85,12 +85,14 @@ export function match(shape: Shape, frame: usize, from: usize, text: usize, coun
   while (true) {
     const stop = <usize>changetype<Hole>(next).stop;
     do {
-      const equal = i8x16.bitmask(i8x16.eq(v128.load(template + offset), v128.load(origin + offset)));
-      if (equal !== 0xffff) {
-        offset += ctz(~equal);
+      const low = i8x16.bitmask(i8x16.eq(v128.load(template + offset), v128.load(origin + offset)));
+      const high = i8x16.bitmask(i8x16.eq(v128.load(template + offset, 16), v128.load(origin + offset, 16)));
+      const different = ~(low | (high << 16));
+      if (different) {
+        offset += ctz(different);
         break;
       }
-      offset += 16;
+      offset += 32;
     } while (offset < stop);
 
     if (offset >= stop) {
@@ -106,7 +108,7 @@ export function match(shape: Shape, frame: usize, from: usize, text: usize, coun
     if (kind === END) return at;
     if (kind === FIRST_FRAGMENT) {
       fragmentStart = at;
-      fragmentEnd = at = unescapeString(at, text);
+      fragmentEnd = at = inline.always(unescapeString(at, text));
       // An empty fragment can mean something else: readers fall back on other fields.
       if (at === fragmentStart) return 0;
       if (shape.options & REFUSES_BRACE && <i32>load<u8>(text) === OPEN_BRACE) return 0;

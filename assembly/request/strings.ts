@@ -1,14 +1,10 @@
 // Finds the end of a JSON string, 64 bytes at a time, while checking its escapes and its UTF-8.
 import { BACKSLASH, LOWER_B, LOWER_U, QUOTE, SLASH, SPACE } from "../ascii";
-import { hexUnit, sequenceLength } from "../json";
+import { BACKSLASHES, hexUnit, QUOTES, SPACES, sequenceLength } from "../json";
 
 const ODD_BITS: u64 = ((<u64>0xaaaaaaaa) << 32) | 0xaaaaaaaa;
 const DELETE = 0x7f;
 
-// V8 builds a constant vector anew at each use, which costs more than loading it.
-const QUOTES = memory.data<u32>([0x22222222, 0x22222222, 0x22222222, 0x22222222], 16);
-const BACKSLASHES = memory.data<u32>([0x5c5c5c5c, 0x5c5c5c5c, 0x5c5c5c5c, 0x5c5c5c5c], 16);
-const SPACES = memory.data<u32>([0x20202020, 0x20202020, 0x20202020, 0x20202020], 16);
 const LOW_NIBBLES = memory.data<u32>([0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f, 0x0f0f0f0f], 16);
 /** By its low four bits, each of the usual letters after a backslash: r, t, f, the backslash itself, and n. */
 const ESCAPE_LETTERS = memory.data<u8>([1, 0, 0x72, 0, 0x74, 0, 0x66, 0, 0, 0, 0, 0, 0x5c, 0, 0x6e, 0], 16);
