@@ -32,9 +32,10 @@ export class FinishReasons {
 
   private meaning(native: string): Meaning | undefined {
     if (native === "") return undefined;
+    // Gemini and Cohere write theirs in upper case, so that spelling is listed too, and needs no converting.
     this.meanings ??= new Map(
       [...Object.entries(SHARED), ...Object.entries(this.own)].flatMap(([meaning, natives]) =>
-        natives.split(" ").map((name) => [name, meaning as Meaning] as const),
+        `${natives} ${natives.toUpperCase()}`.split(" ").map((name) => [name, meaning as Meaning] as const),
       ),
     );
     const { meanings } = this;

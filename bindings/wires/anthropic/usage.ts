@@ -4,17 +4,20 @@ import type { JsonObject, JsonValue } from "../../util/json.js";
 
 type ExtraPass = NonNullable<Usage["extraPasses"]>[number];
 
-/** One report's counts. `input_tokens` leaves out both cache counters. A count that is absent stays as in `earlier`. */
-function countsOf(native: JsonObject, earlier: Usage): Usage {
+/**
+ * One report's counts, with the input's read from `input`. `input_tokens` leaves out both cache counters. A count that
+ * is absent stays as in `earlier`.
+ */
+function countsOf(native: JsonObject, earlier: Usage, input = native, extraPasses?: ExtraPass[]): Usage {
   const stated = (value: JsonValue | undefined, old = 0): number =>
     value === undefined || value === null ? old : tokens(value);
   const uncached = stated(
-    native.input_tokens,
+    input.input_tokens,
     earlier.inputTokens - earlier.cachedInputTokens - earlier.cacheWriteTokens,
   );
-  const cachedInputTokens = stated(native.cache_read_input_tokens, earlier.cachedInputTokens);
-  const cacheWriteTokens = stated(native.cache_creation_input_tokens, earlier.cacheWriteTokens);
-  const forAnHour = stated(object(native.cache_creation).ephemeral_1h_input_tokens, earlier.cacheWrite1hTokens);
+  const cachedInputTokens = stated(input.cache_read_input_tokens, earlier.cachedInputTokens);
+  const cacheWriteTokens = stated(input.cache_creation_input_tokens, earlier.cacheWriteTokens);
+  const forAnHour = stated(object(input.cache_creation).ephemeral_1h_input_tokens, earlier.cacheWrite1hTokens);
   return usageOf({
     inputTokens: uncached + cachedInputTokens + cacheWriteTokens,
     outputTokens: stated(native.output_tokens, earlier.outputTokens),
@@ -22,7 +25,7 @@ function countsOf(native: JsonObject, earlier: Usage): Usage {
     cacheWriteTokens,
     cacheWrite1hTokens: Math.min(forAnHour, cacheWriteTokens),
     reasoningTokens: stated(object(native.output_tokens_details).thinking_tokens, earlier.reasoningTokens),
-    extraPasses: Array.isArray(native.iterations) ? extraPassesOf(native.iterations) : earlier.extraPasses,
+    extraPasses,
   });
 }
 
@@ -32,8 +35,11 @@ function countsOf(native: JsonObject, earlier: Usage): Usage {
  */
 function extraPassesOf(iterations: JsonValue): ExtraPass[] {
   const passes = list(iterations).map((entry): ExtraPass => {
-    const { iterations: _, type, model, ...counts } = object(entry);
-    return { ...countsOf(counts, usageOf({})), kind: string(type), ...(string(model) && { model: string(model) }) };
+    const native = object(entry);
+    const pass = countsOf(native, usageOf({})) as ExtraPass;
+    pass.kind = string(native.type);
+    if (string(native.model)) pass.model = string(native.model);
+    return pass;
   });
   const fellBack = passes.some(({ kind }) => kind === "fallback_message");
   return passes.filter(({ kind, outputTokens }) =>
@@ -43,8 +49,9 @@ function extraPassesOf(iterations: JsonValue): ExtraPass[] {
 
 /** The usage after a further report. Counts are cumulative, and a report may leave some out. */
 export function overlayUsage(earlier: Usage | undefined, native: JsonObject): Usage {
-  const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens, cache_creation: _, ...output } = native;
+  const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = native;
   // Gateways end with `{"input_tokens":0,"output_tokens":8}` when they have not counted the input.
   const countsInput = tokens(input_tokens) + tokens(cache_read_input_tokens) + tokens(cache_creation_input_tokens) > 0;
-  return countsOf(countsInput ? native : output, earlier ?? usageOf({}));
+  const extraPasses = Array.isArray(native.iterations) ? extraPassesOf(native.iterations) : earlier?.extraPasses;
+  return countsOf(native, earlier ?? usageOf({}), countsInput ? native : {}, extraPasses);
 }

@@ -153,21 +153,22 @@ class GeminiReader implements StreamReader {
 
   private readCall(call: JsonObject, signature: string): void {
     const { calls, budget } = this.sink;
-    const fields = { name: string(call.name), callId: string(call.id), signature };
+    const name = string(call.name);
+    const callId = string(call.id);
     const entries = list(call.partialArgs).map(object);
     const goesOn = call.willContinue === true || entries.at(-1)?.willContinue === true;
     this.readsCall = true;
-    if (fields.name) {
+    if (name) {
       if (this.streamed) calls.end(STREAMED_CALL, "incomplete");
       this.streamed = goesOn || entries.length > 0 ? new PathArguments(budget) : undefined;
-      if (!this.streamed) calls.add({ ...fields, argumentsJson: this.context.argumentText(call.args) });
+      if (!this.streamed) calls.add({ name, callId, signature, argumentsJson: this.context.argumentText(call.args) });
     } else if (entries.length > 0 || isGiven(call.args)) {
       // Without its opening part, the call has no name and is reported.
       this.streamed ??= new PathArguments(budget);
     }
     const { streamed } = this;
     if (!streamed) return;
-    calls.update(STREAMED_CALL, fields);
+    calls.update(STREAMED_CALL, { name, callId, signature });
     for (const entry of entries) streamed.add(entry);
     if (isGiven(call.args)) streamed.stated = this.context.argumentText(call.args);
     if (goesOn) return;

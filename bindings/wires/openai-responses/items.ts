@@ -10,13 +10,14 @@ import { blockKey, MessageItems } from "./message-items.js";
 const indexOf = ({ output_index }: JsonObject): number | undefined =>
   typeof output_index === "number" ? count(output_index) : undefined;
 
-function callFields(stated: JsonObject): WholeCall {
+function callFields(stated: JsonObject, argumentsJson?: string): WholeCall {
   const params = pick(stated, "namespace", "caller");
   return {
     name: string(stated.name),
     callId: string(stated.call_id),
     toolId: string(stated.id),
     additionalParams: stated.type === CUSTOM_CALL ? { ...params, custom: true } : params,
+    argumentsJson,
   };
 }
 
@@ -125,7 +126,7 @@ export class OutputItems {
     } else if (item.isCall) {
       const { status } = stated;
       const ending = status === "completed" ? "finished" : status === "incomplete" ? "incomplete" : "undecided";
-      sink.calls.end(key, ending, this.wholeCall(stated), mayDefer);
+      sink.calls.end(key, ending, callFields(stated, this.argumentsOf(stated)), mayDefer);
     } else {
       sink.unknown.add(type, stated, key);
     }
@@ -143,10 +144,6 @@ export class OutputItems {
       if (!item.closed && item.type === "message") this.messages.label(item);
       item.closed = true;
     }
-  }
-
-  private wholeCall(stated: JsonObject): WholeCall {
-    return { ...callFields(stated), argumentsJson: this.argumentsOf(stated) };
   }
 
   private argumentsOf(stated: JsonObject): string {
