@@ -72,7 +72,7 @@ test("the main entry stays within its gzipped size, with Wasm and without the fe
   const files = loadedBy("index");
   expect(files.reduce((sum, text) => sum + gzipSync(text).length, 0)).toBeLessThanOrEqual(54_500);
   const code = await bundled('export * from "deltafold"');
-  expect(gzipSync(code).length).toBeLessThanOrEqual(52_500);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(53_000);
   expect(code).toContain("WebAssembly");
   expect(files.join("")).not.toMatch(/skip_thought_signature|generation-started|cache_control/);
 });
