@@ -1,14 +1,23 @@
+import {
+  type HeaderSource,
+  type NodeUpstreamHead,
+  pickHeaders,
+  toUpstreamHead,
+  type UpstreamHead,
+} from "../answer/headers.js";
+import { respondWith } from "../answer/respond.js";
+import type { AnswerPlan, AnswerSink, Responder, RespondOptions } from "../answer/responder.js";
+import { createResponder } from "../answer/responders.js";
+import { openTurn } from "../envelope/open.js";
 import type { Completion } from "../model/completion.js";
 import type { ClientWire, RequestChange, Target } from "../model/request.js";
 import { ClientRequest } from "../request/client-request.js";
 import type { BodyBytes, ClientRequestOptions } from "../request/translation.js";
+import { cleanAnthropicRequest } from "../wires/anthropic/clean-request.js";
+import { cleanGeminiRequest } from "../wires/gemini/clean-request.js";
 import { hostProfile } from "../wires/hosts.js";
-import { openTurn } from "./envelope/open.js";
-import { type HeaderSource, type NodeUpstreamHead, pickHeaders, toUpstreamHead, type UpstreamHead } from "./headers.js";
-import { CLIENT_WRITERS } from "./registry.js";
-import { respondWith } from "./respond.js";
-import type { AnswerPlan, AnswerSink, Responder, RespondOptions } from "./responder.js";
-import { createResponder } from "./responders.js";
+import { cleanChatRequest } from "../wires/openai-chat/clean-request.js";
+import { cleanResponsesRequest } from "../wires/openai-responses/clean-request.js";
 
 export interface ExchangeOptions extends ClientRequestOptions {
   /** `false` writes no envelopes, for a client that also sends its history straight to a provider. */
@@ -46,6 +55,12 @@ interface Settings {
   wireHeaders: Record<string, string>;
 }
 
+const CLEANERS = {
+  "openai-chat": cleanChatRequest,
+  "openai-responses": cleanResponsesRequest,
+  anthropic: cleanAnthropicRequest,
+  gemini: cleanGeminiRequest,
+};
 const WIRE_HEADERS = ["anthropic-beta", "anthropic-version", "openai-beta"];
 
 /** It stands apart from `translate` so that its closures share no scope with the bytes of either request. */
@@ -72,7 +87,7 @@ function translate(request: ClientRequest, target: Target, settings: Settings): 
     restoreTurn: (turn, report) => openTurn(turn, issuer, usedCallIds, report),
     cleanBody: (sent, report) => {
       const host = { ...hostProfile(wire, target.provider, issuer.model), ...target.host };
-      return CLIENT_WRITERS[wire].cleanRequest(sent, report, host);
+      return CLEANERS[wire](sent, report, host);
     },
   });
   const { includeUsage: usageChunk, customTools: customCalls } = request;

@@ -1,7 +1,8 @@
 // The routes that clients call beside the four that start a generation.
+
+import { type HeaderSource, headerOf } from "../answer/headers.js";
 import type { ClientWire } from "../model/request.js";
-import { routeOf } from "../request/routes.js";
-import { type HeaderSource, headerOf } from "./headers.js";
+import { endpointOf } from "../wires/clients.js";
 
 /** What a side route needs to know of a request. */
 export interface SideRequest {
@@ -17,7 +18,7 @@ const BYTES_PER_TOKEN = 4;
 
 /** The wire of the client that sent a request to any path, as far as it can be told, for the form of an error. */
 export function clientWireOf({ path, headers }: Pick<SideRequest, "path" | "headers">): ClientWire {
-  const wire = routeOf(path)?.wire;
+  const wire = endpointOf(path)?.wire;
   if (wire) return wire;
   if (headerOf(headers, "anthropic-version") || path.includes("/messages/")) return "anthropic";
   return headerOf(headers, "x-goog-api-key") || /\/v1(beta|alpha)|:\w+$/.test(path) ? "gemini" : "openai-chat";

@@ -3,17 +3,17 @@ import type { ClientWire, ModelRequest, Report, RequestChange, Target } from "..
 import { RequestError } from "../model/request-error.js";
 import { isObject, type JsonObject } from "../util/json.js";
 import { type Lazy, withRanges } from "../util/text.js";
+import { type ClientEndpoint, checkClientWire, endpointOf } from "../wires/clients.js";
 import { limitsOf, type OpenBody, openBody } from "./open-body.js";
 import { passBody, takesTools } from "./pass-through.js";
-import { checkClientWire, readBody } from "./read.js";
-import { type Route, routeOf } from "./routes.js";
+import { readBody } from "./read.js";
 import type { ClientRequestOptions, TranslatedRequest, TranslationHooks } from "./translation.js";
 import { addressOf, openDraft, writeDraft } from "./write.js";
 
-function routeFor({ path, wire }: ClientRequestOptions = {}): Route {
+function routeFor({ path, wire }: ClientRequestOptions = {}): ClientEndpoint {
   if (path !== undefined && typeof path !== "string")
     throw new TypeError("path must be a string, such as a URL's pathname");
-  const route = path === undefined ? undefined : routeOf(path);
+  const route = path === undefined ? undefined : endpointOf(path);
   if (wire !== undefined) {
     checkClientWire(wire);
     return route?.wire === wire ? route : { wire };
@@ -33,7 +33,7 @@ export class ClientRequest {
   readonly includeUsage: boolean;
   readonly customTools: boolean;
   readonly engine: "wasm" | "ts";
-  private readonly route: Route;
+  private readonly route: ClientEndpoint;
   private readonly maxValues: number;
   private readonly body: OpenBody;
   private readonly read: ReturnType<typeof readBody>;

@@ -1,39 +1,21 @@
 import { BodyReader } from "../codec/request/body-reader.js";
 import { ParseBudget } from "../codec/request/parse-budget.js";
-import type { RequestReader } from "../codec/request/request-reader.js";
 import type { ClientWire, ModelRequest, RequestChange } from "../model/request.js";
 import { compact, isObject, type JsonObject, type JsonValue } from "../util/json.js";
 import type { Lazy } from "../util/text.js";
-import { readAnthropic } from "../wires/anthropic/read-request.js";
-import { readGemini } from "../wires/gemini/read-request.js";
-import { readChat } from "../wires/openai-chat/read-request.js";
-import { readResponses } from "../wires/openai-responses/read-request.js";
+import { CLIENTS, type ClientEndpoint, checkClientWire, endpointOf } from "../wires/clients.js";
 import { DEFAULT_LIMITS, parseBody, tooDeep } from "./parse.js";
-import { type Route, routeOf } from "./routes.js";
-
-const READERS: Record<ClientWire, RequestReader> = {
-  "openai-chat": readChat,
-  "openai-responses": readResponses,
-  anthropic: readAnthropic,
-  gemini: readGemini,
-};
-
-export function checkClientWire(wire: ClientWire): void {
-  if (!Object.hasOwn(READERS, wire)) {
-    throw new TypeError(`wire must be one of ${Object.keys(READERS).join(", ")}, got ${JSON.stringify(wire)}`);
-  }
-}
 
 /** `rounded` are those of the request's `changes` that hold even if it stays on its wire. */
 export function readBody(
   body: JsonValue,
-  route: Route,
+  route: ClientEndpoint,
   maxValues: number,
 ): { request: Lazy<ModelRequest>; rounded: RequestChange[] } {
   const { wire } = route;
   const reader: BodyReader = new BodyReader(wire, new ParseBudget(maxValues));
   if (!isObject(body)) reader.fail(body, undefined, "a JSON object");
-  const { turns, settings, members } = READERS[wire](body, reader);
+  const { turns, settings, members } = CLIENTS[wire].readRequest(body, reader);
   const rounded = turns.rounded.map((message): RequestChange => ({ kind: "rewritten", what: "call", message }));
   if (settings.seed !== undefined && !Number.isSafeInteger(settings.seed)) {
     rounded.push({ kind: "rewritten", what: "setting", message: `The seed is rounded to ${settings.seed}` });
@@ -64,7 +46,7 @@ export function readRequest(
   const isParsed = typeof given !== "string" && !ArrayBuffer.isView(given);
   if (isParsed && isTooDeep(given, depth)) throw tooDeep(depth);
   const parsed = isParsed ? (given as JsonObject) : parseBody(given as Uint8Array | string, DEFAULT_LIMITS);
-  const route = options.path === undefined ? undefined : routeOf(options.path);
+  const route = options.path === undefined ? undefined : endpointOf(options.path);
   const { tools, changes, ...request } = readBody(
     parsed,
     route?.wire === options.wire ? route : { wire: options.wire },

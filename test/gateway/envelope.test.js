@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { splitCallId } from "../../bindings/codec/answer/envelope-marker.js";
 import { madeUpId } from "../../bindings/codec/answer/made-up-id.js";
-import { decodeEnvelope, encodeEnvelope } from "../../bindings/gateway/envelope/format.js";
+import { decodeEnvelope, encodeEnvelope } from "../../bindings/envelope/format.js";
 import { replay } from "../../bindings/replay/index.js";
 import { utf8 } from "../support/bodies.js";
 import { ofType } from "../support/parts.js";

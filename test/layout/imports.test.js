@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 /** A folder of `bindings/` imports only from itself and from those before it. */
 const ORDER = [
   ...["util", "model", "engines", "accumulator", "codec", "wires"],
-  ...["decoder", "replay", "request", "gateway", "frames", "partial", "ui", "captures", "cli"],
+  ...["decoder", "replay", "request", "envelope", "answer", "gateway", "frames", "partial", "ui", "captures", "cli"],
 ];
 
 function importsOf(file) {

@@ -1,18 +1,15 @@
-import { object, pick } from "../../codec/fields.js";
-import type { Completion } from "../../model/completion.js";
-import type { AssistantContent, Reasoning } from "../../model/content.js";
-import type { ToolCall } from "../../model/tool-call.js";
-import { compact, type JsonObject } from "../../util/json.js";
-import type { QueuedBlock } from "../blocks.js";
+import type { Block } from "../codec/answer/answer.js";
+import type { EnvelopeForm } from "../codec/client-format.js";
+import { object, pick } from "../codec/fields.js";
+import type { Completion } from "../model/completion.js";
+import type { AssistantContent, Reasoning } from "../model/content.js";
+import type { ToolCall } from "../model/tool-call.js";
+import { compact, type JsonObject } from "../util/json.js";
 import { checksumOf, type EnvelopeContents, encodeEnvelope, type TurnEntry, type TurnLayout } from "./format.js";
 
 export type Issuer = Pick<EnvelopeContents, "wire" | "provider" | "model">;
 
-/** Where a client wire has a field that its clients send back unchanged, and what that field takes. */
-export interface EnvelopeForm {
-  readonly carrier: "reasoning" | "call";
-  readonly padded: boolean;
-}
+type SentBlock = Block & { readonly delivered?: ToolCall | undefined };
 
 /** Whether the provider needs something of this part back that no foreign client can show. */
 function mustReturn(part: AssistantContent): boolean {
@@ -37,7 +34,7 @@ function reasoningOf({ id, content, additionalParams }: Reasoning): Reasoning {
 }
 
 /** Whether the client's block, sent back, would give this entry without a layout. */
-function isImplied(entry: TurnEntry, block: QueuedBlock | undefined): boolean {
+function isImplied(entry: TurnEntry, block: SentBlock | undefined): boolean {
   switch (entry.type) {
     case "reasoning":
       return false;
@@ -84,7 +81,7 @@ export class Sealer {
   }
 
   /** The envelope of the turn's layout, unless the blocks and their own envelopes say all that matters. */
-  sealTurn({ choice, unknown, final, model }: Completion, blocks: readonly QueuedBlock[]): string | undefined {
+  sealTurn({ choice, unknown, final, model }: Completion, blocks: readonly SentBlock[]): string | undefined {
     if (!choice.some(mustReturn) && unknown.length === 0) return undefined;
     const parts = this.entriesOf(choice, blocks);
     const isPlain = parts.length === blocks.length && parts.every((entry, at) => isImplied(entry, blocks[at]));
@@ -102,7 +99,7 @@ export class Sealer {
     return encodeEnvelope({ wire, provider, model: model || asked, alias, ...contents }, this.form.padded);
   }
 
-  private entriesOf(choice: AssistantContent[], blocks: readonly QueuedBlock[]): TurnEntry[] {
+  private entriesOf(choice: AssistantContent[], blocks: readonly SentBlock[]): TurnEntry[] {
     const checksums = new Map<string | undefined, string>();
     const clientIds = new Map<string, string>();
     for (const block of blocks) {

@@ -1,13 +1,13 @@
 import { requestIdOf } from "../decoder/http-error.js";
+import { Sealer } from "../envelope/seal.js";
 import type { Completion } from "../model/completion.js";
 import { encodeUtf8 } from "../util/utf8.js";
+import { CLIENTS } from "../wires/clients.js";
 import type { ClientView } from "./client-view.js";
-import { Sealer } from "./envelope/seal.js";
 import { answerHeaders, errorAnswer, type WholeAnswer } from "./error-response.js";
 import { headerOf, passedHeaders, type UpstreamHead } from "./headers.js";
 import { IdleTimer } from "./idle-timer.js";
 import { Meter } from "./meter.js";
-import { CLIENT_WRITERS } from "./registry.js";
 import type { AnswerPlan, AnswerSink, Destination, Responder, RespondOptions } from "./responder.js";
 import { StreamTranscoder } from "./transcoder.js";
 import { wholeAnswer } from "./whole-answer.js";
@@ -93,7 +93,7 @@ class WholeResponder extends BaseResponder<Meter> {
     if (!this.converter.hasEnded) return;
     const { wire } = this.destination;
     const completion = this.converter.completion();
-    const answer = wholeAnswer(completion, wire, CLIENT_WRITERS[wire].response, this.client);
+    const answer = wholeAnswer(completion, wire, CLIENTS[wire].response, this.client);
     const headers = answerHeaders(wire, "application/json", completion.final?.providerRequestId);
     this.finish(completion);
     this.sendWhole(typeof answer === "string" ? { status: 200, headers, json: answer } : errorAnswer(answer, wire));
@@ -128,7 +128,7 @@ class StreamResponder extends BaseResponder<StreamTranscoder> {
       return;
     }
     this.write(bytes);
-    if (failure && CLIENT_WRITERS[wire].error.repeatsBare) {
+    if (failure && CLIENTS[wire].error.repeatsBare) {
       setTimeout(() => this.sink.end(encodeUtf8(errorAnswer(failure, wire).json)), LAST_CHUNK_DELAY_MS);
     } else {
       this.sink.end(NO_BYTES);
@@ -181,7 +181,7 @@ export function createResponder(
     response,
     events: true,
   };
-  const client = { model, usedCallIds, aliases, sealer: sealsAs && new Sealer(CLIENT_WRITERS[to].envelope, sealsAs) };
+  const client = { model, usedCallIds, aliases, sealer: sealsAs && new Sealer(CLIENTS[to].envelope, sealsAs) };
   // A refusal whose body stalls is answered with what has come, since its status is what the client needs.
   if (status < 200 || status > 299) return new WholeResponder(new Meter(options), destination, client, keepAliveMs);
   if (plan.passed && hasForm(upstream, stream)) {

@@ -2,7 +2,7 @@ import { type ClientError, toClientError } from "../codec/answer/client-error.js
 import type { ClientWire } from "../model/request.js";
 import { RequestError } from "../model/request-error.js";
 import type { StreamError } from "../model/stream-error.js";
-import { CLIENT_WRITERS } from "./registry.js";
+import { CLIENTS, checkClientWire } from "../wires/clients.js";
 
 /** An answer that is not streamed. */
 export interface WholeAnswer {
@@ -16,12 +16,12 @@ const HEADER_VALUE = /^[!-~]{1,256}$/;
 
 export function answerHeaders(wire: ClientWire, type: string, requestId: string | undefined): Record<string, string> {
   const headers: Record<string, string> = { "content-type": type };
-  if (requestId && HEADER_VALUE.test(requestId)) headers[CLIENT_WRITERS[wire].error.requestIdHeader] = requestId;
+  if (requestId && HEADER_VALUE.test(requestId)) headers[CLIENTS[wire].error.requestIdHeader] = requestId;
   return headers;
 }
 
 export function errorAnswer(error: ClientError, wire: ClientWire): WholeAnswer {
-  const writer = CLIENT_WRITERS[wire].error;
+  const writer = CLIENTS[wire].error;
   const { kind, retryAfterMs } = error;
   const status = (kind === "overloaded" && writer.overloadedStatus) || error.status;
   const headers = answerHeaders(wire, "application/json", error.requestId);
@@ -38,9 +38,7 @@ export function errorAnswer(error: ClientError, wire: ClientWire): WholeAnswer {
 
 /** The error as an HTTP response in the client's own form. */
 export function errorResponse(error: RequestError | StreamError, wire: ClientWire): Response {
-  if (!Object.hasOwn(CLIENT_WRITERS, wire)) {
-    throw new TypeError(`wire must be one of ${Object.keys(CLIENT_WRITERS).join(", ")}, got ${JSON.stringify(wire)}`);
-  }
+  checkClientWire(wire);
   const failure =
     error instanceof RequestError
       ? { kind: error.kind, status: error.status, message: error.message, code: error.kind.replace("-", "_") }

@@ -1,7 +1,7 @@
 // Puts a turn together again from its layout and what the client has of it. The client's text and calls outrank it.
-import { pick } from "../../codec/fields.js";
-import type { Reasoning } from "../../model/content.js";
-import { join, plain, type Text } from "../../util/text.js";
+import { pick } from "../codec/fields.js";
+import type { Reasoning } from "../model/content.js";
+import { join, plain, type Text } from "../util/text.js";
 import type { ClientPart } from "./detach.js";
 import type { TurnEntry } from "./format.js";
 

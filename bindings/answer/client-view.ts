@@ -1,6 +1,6 @@
 import type { Origin } from "../codec/answer/answer.js";
+import type { Sealer } from "../envelope/seal.js";
 import type { ToolAlias } from "../model/request.js";
-import type { Sealer } from "./envelope/seal.js";
 
 /** What an exchange knows of its client. A plain transcoder knows none of it. */
 export interface ClientView {

@@ -1,12 +1,12 @@
 // The envelope: what a client's wire has no place for, as one string that the client sends back. Clients store their
 // conversations, so every version that was ever written must stay readable. docs/envelope.md describes version 1.
-import { ENVELOPE_MARKER } from "../../codec/answer/envelope-marker.js";
-import type { Reasoning } from "../../model/content.js";
-import type { ProviderCallId } from "../../model/provider-call-id.js";
-import type { Wire } from "../../model/wire.js";
-import { fromBase64, toBase64 } from "../../util/base64.js";
-import { type JsonObject, parseJson } from "../../util/json.js";
-import { decodeUtf8, encodeUtf8 } from "../../util/utf8.js";
+import { ENVELOPE_MARKER } from "../codec/answer/envelope-marker.js";
+import type { Reasoning } from "../model/content.js";
+import type { ProviderCallId } from "../model/provider-call-id.js";
+import type { Wire } from "../model/wire.js";
+import { fromBase64, toBase64 } from "../util/base64.js";
+import { type JsonObject, parseJson } from "../util/json.js";
+import { decodeUtf8, encodeUtf8 } from "../util/utf8.js";
 import { isContents } from "./validate.js";
 
 /** One part of a turn, less what the client itself has of it. */

@@ -1,7 +1,7 @@
-import { isEnvelope, splitCallId } from "../../codec/answer/envelope-marker.js";
-import { without } from "../../codec/answer/request-cleaner.js";
-import type { AssistantContent } from "../../model/content.js";
-import type { Lazy } from "../../util/text.js";
+import { isEnvelope, splitCallId } from "../codec/answer/envelope-marker.js";
+import { without } from "../codec/answer/request-cleaner.js";
+import type { AssistantContent } from "../model/content.js";
+import type { Lazy } from "../util/text.js";
 
 /** A part of a turn as a client sent it. Its text and its arguments may be ranges. */
 export type ClientPart = Lazy<AssistantContent>;

@@ -1,8 +1,8 @@
+import type { Issuer } from "../envelope/seal.js";
 import type { Completion } from "../model/completion.js";
 import type { DecodeOptions } from "../model/options.js";
 import type { ClientWire } from "../model/request.js";
 import type { ClientView } from "./client-view.js";
-import type { Issuer } from "./envelope/seal.js";
 
 /** Where an answer goes. A `ServerResponse` of `node:http` is one. */
 export interface AnswerSink {

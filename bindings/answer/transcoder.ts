@@ -1,30 +1,22 @@
 import { OutputBuffer } from "../codec/answer/output-buffer.js";
 import type { WriterOptions } from "../codec/answer/stream-writer.js";
+import type { ClientFormat } from "../codec/client-format.js";
 import { StreamDecoder } from "../decoder/decoder.js";
 import { openDefaultEngine } from "../engines/wasm/engine.js";
 import type { Completion } from "../model/completion.js";
 import type { DecodeOptions } from "../model/options.js";
+import type { ClientWire } from "../model/request.js";
 import { AgUiStreamWriter } from "../wires/ag-ui/write-stream.js";
 import { AiSdkUiStreamWriter } from "../wires/ai-sdk-ui/write-stream.js";
-import { AnthropicStreamWriter } from "../wires/anthropic/write-stream.js";
-import { GeminiStreamWriter } from "../wires/gemini/write-stream.js";
-import { ChatStreamWriter } from "../wires/openai-chat/write-stream.js";
-import { ResponsesStreamWriter } from "../wires/openai-responses/write-stream.js";
+import { CLIENTS } from "../wires/clients.js";
 import type { ClientView } from "./client-view.js";
 import type { Outcome } from "./outcome.js";
 import { Sequencer } from "./sequencer.js";
 
-const STREAM_WRITERS = {
-  "openai-chat": ChatStreamWriter,
-  "openai-responses": ResponsesStreamWriter,
-  anthropic: AnthropicStreamWriter,
-  gemini: GeminiStreamWriter,
-  "ai-sdk-ui": AiSdkUiStreamWriter,
-  "ag-ui": AgUiStreamWriter,
-};
+const UI_WRITERS = { "ai-sdk-ui": AiSdkUiStreamWriter, "ag-ui": AgUiStreamWriter };
 
 export interface TranscodeOptions extends DecodeOptions, Pick<WriterOptions, "threadId" | "runId"> {
-  to: keyof typeof STREAM_WRITERS;
+  to: ClientWire | keyof typeof UI_WRITERS;
 }
 
 /** Synchronous. Disposing of it cancels the stream. */
@@ -37,6 +29,14 @@ export interface Transcoder extends Disposable {
   completion(): Completion;
 }
 
+function writerFor(to: TranscodeOptions["to"]): ClientFormat["StreamWriter"] {
+  if (Object.hasOwn(CLIENTS, to)) return CLIENTS[to as ClientWire].StreamWriter;
+  if (Object.hasOwn(UI_WRITERS, to)) return UI_WRITERS[to as keyof typeof UI_WRITERS];
+  throw new TypeError(
+    `to must be one of ${Object.keys({ ...CLIENTS, ...UI_WRITERS }).join(", ")}, got ${JSON.stringify(to)}`,
+  );
+}
+
 /** Bytes go to the decoder, its items to the sequencer, and that one's blocks to the target's writer. */
 export class StreamTranscoder implements Transcoder {
   /** Set once the last bytes have been returned, unless the stream was cancelled. */
@@ -47,13 +47,11 @@ export class StreamTranscoder implements Transcoder {
 
   constructor(options: TranscodeOptions & WriterOptions, client?: ClientView) {
     const { to, threadId, runId, usageChunk } = options;
-    if (!Object.hasOwn(STREAM_WRITERS, to)) {
-      throw new TypeError(`to must be one of ${Object.keys(STREAM_WRITERS).join(", ")}, got ${JSON.stringify(to)}`);
-    }
+    const Writer = writerFor(to);
     if (options.content === false) {
       throw new TypeError("Transcoding cannot take content: false, since it must check each call that it sends");
     }
-    this.sequencer = new Sequencer(new STREAM_WRITERS[to](this.output, { threadId, runId, usageChunk }), to, client);
+    this.sequencer = new Sequencer(new Writer(this.output, { threadId, runId, usageChunk }), to, client);
     this.decoder = new StreamDecoder(openDefaultEngine, { ...options, events: true }, this.sequencer);
   }
 

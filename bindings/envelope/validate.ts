@@ -1,5 +1,5 @@
 // A checksum shows only that an envelope is undamaged. Any client can compute one, so the contents are checked too.
-import { type Field, isObject } from "../../util/json.js";
+import { type Field, isObject } from "../util/json.js";
 
 type Check = (field: Field) => boolean;
 

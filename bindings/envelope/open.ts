@@ -1,7 +1,7 @@
-import type { Reasoning } from "../../model/content.js";
-import { usageOf } from "../../model/final.js";
-import type { Report } from "../../model/request.js";
-import type { ClientTurn } from "../../request/translation.js";
+import type { Reasoning } from "../model/content.js";
+import { usageOf } from "../model/final.js";
+import type { Report } from "../model/request.js";
+import type { ClientTurn } from "../request/translation.js";
 import { type ClientPart, type Detached, detach } from "./detach.js";
 import { checksumOf, decodeEnvelope, type EnvelopeContents, type TurnLayout } from "./format.js";
 import { applyLayout, issuedCall, reasoningPart } from "./layout.js";

@@ -1,0 +1,14 @@
+import type { ClientFormat } from "../../codec/client-format.js";
+import { readAnthropic } from "./read-request.js";
+import { anthropicErrorWriter } from "./write-error.js";
+import { writeAnthropicResponse } from "./write-response.js";
+import { AnthropicStreamWriter } from "./write-stream.js";
+
+export const anthropicClient: ClientFormat = {
+  endpoint: (path) => (path.endsWith("/messages") ? {} : undefined),
+  readRequest: readAnthropic,
+  StreamWriter: AnthropicStreamWriter,
+  response: writeAnthropicResponse,
+  error: anthropicErrorWriter,
+  envelope: { carrier: "reasoning", padded: false },
+};
