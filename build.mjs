@@ -1,25 +1,25 @@
-import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+import { execFileSync } from "node:child_process";
+import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, posix } from "node:path";
 import asc from "assemblyscript/asc";
 import { build } from "esbuild";
 
 /** The Wasm modules by the name under which they are imported. Only `deltafold/gateway` loads the second. */
 const MODULES = { "deltafold:wasm": "engine.wasm", "deltafold:request-wasm": "request.wasm" };
 /** These need no decoder. Building them apart keeps the core in few files, each of which costs start-up time. */
-const STANDALONE = {
-  replay: "bindings/replay/index.ts",
-  request: "bindings/request/index.ts",
-  partial: "bindings/partial/index.ts",
-  ui: "bindings/ui/index.ts",
-  // For the inspector. The package does not export it.
-  captures: "bindings/captures/index.ts",
-};
-const DECODING = {
-  index: "bindings/index.ts",
-  ts: "bindings/ts.ts",
-  frames: "bindings/frames/index.ts",
-  gateway: "bindings/gateway/index.ts",
-};
+const STANDALONE = ["replay", "request", "partial", "ui"];
+
+/** To add an entry, add it to `exports` in package.json. Its `types` path names its source. */
+const ENTRIES = Object.values(JSON.parse(readFileSync("package.json", "utf8")).exports)
+  .filter(({ types }) => types)
+  .map(({ types, workerd, default: file }) => ({
+    name: basename(file, ".js"),
+    stem: posix.relative("dist/types", types).replace(/\.d\.ts$/, ""),
+    hasWorkerdBuild: workerd !== undefined,
+  }));
+
+const sourcesOf = (isWanted) =>
+  Object.fromEntries(ENTRIES.filter(isWanted).map(({ name, stem }) => [name, `${stem}.ts`]));
 
 /**
  * A user's bundler drops a chunk that nothing uses, but inside a chunk it must keep every top-level call, and the wires
@@ -79,7 +79,8 @@ async function bundle(outdir, entries, resolveWasm) {
     bundle: true,
     splitting: true,
     minify: true,
-    sourcemap: true,
+    // Maps are four times the size of the code, so they are built only on request, for a profiler or a debugger.
+    sourcemap: Boolean(process.env.SOURCE_MAPS),
     format: "esm",
     target: "es2022",
     external: ["node:*"],
@@ -94,15 +95,34 @@ async function bundle(outdir, entries, resolveWasm) {
   }
 }
 
+/** Ships only the declarations that an entry's own lead to. */
+function writeTypes() {
+  rmSync("build/types", { recursive: true, force: true });
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "--noCheck"], { stdio: "inherit" });
+  const stems = new Set(ENTRIES.map(({ stem }) => stem));
+  for (const stem of stems) {
+    const file = `build/types/${stem}.d.ts`;
+    cpSync(file, `dist/types/${stem}.d.ts`);
+    for (const [, path] of readFileSync(file, "utf8").matchAll(/(?:from |import |import\()"(\.[^"]+)\.js"/g)) {
+      stems.add(posix.join(posix.dirname(stem), path));
+    }
+  }
+}
+
 for (const config of ["asconfig.json", "assembly/request/asconfig.json"]) {
   const { error } = await asc.main(["--config", config], { stdout: process.stdout, stderr: process.stderr });
   if (error) throw error;
 }
 
 rmSync("dist", { recursive: true, force: true });
-await bundle("dist", { ...DECODING, cli: "bindings/cli/main.ts" }, (path) => ({ path, namespace: "wasm" }));
-await bundle("dist", STANDALONE);
+const isStandalone = ({ name }) => STANDALONE.includes(name);
+const decoding = sourcesOf((entry) => !isStandalone(entry));
+await bundle("dist", { ...decoding, cli: "bindings/cli/main.ts" }, (path) => ({ path, namespace: "wasm" }));
+// `captures` is for the inspector. The package does not export it.
+await bundle("dist", { ...sourcesOf(isStandalone), captures: "bindings/captures/index.ts" });
 await bundle("dist", { "request-error": "bindings/model/request-error.ts" });
 // workerd may not compile bytes, but it can import them as a module.
-await bundle("dist/workerd", DECODING, (file) => ({ path: `./${file}`, external: true }));
+const forWorkerd = sourcesOf(({ hasWorkerdBuild }) => hasWorkerdBuild);
+await bundle("dist/workerd", forWorkerd, (file) => ({ path: `./${file}`, external: true }));
 for (const file of Object.values(MODULES)) copyFileSync(`build/${file}`, `dist/workerd/${file}`);
+writeTypes();

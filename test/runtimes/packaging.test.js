@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -61,6 +61,10 @@ test("the library and the command run when installed from a git URL", async () =
   expect(await runCommand(folder)).toContain("finish: tool-calls");
   const script = 'import("deltafold").then(({ createDecoder }) => console.log(createDecoder().engine))';
   expect(await outputOf(process.execPath, ["-e", script], folder)).toBe("wasm\n");
+});
+
+test("the tarball is under 600 KB", () => {
+  expect(statSync(tarball).size).toBeLessThan(600_000);
 });
 
 test("publint and attw are clean", async () => {
