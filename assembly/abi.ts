@@ -85,6 +85,8 @@ export const TRANSCODES = 4;
 export const NUMBERED = 8;
 /** Set by the engine, on a shape that has a COUNTER path. */
 export const COUNTS = 16;
+/** A fragment that holds `<` is left to the slow path. */
+export const REFUSES_TAG = 32;
 
 // A nesting says where JSON text has got to, in one word: | depth of brackets | ESCAPED | IN_STRING |
 export const IN_STRING = 1;

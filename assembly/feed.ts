@@ -22,6 +22,7 @@ import {
   OUTPUT_PAUSE_BYTES,
   PAUSE,
   PRELUDE_BYTES,
+  REFUSES_TAG,
   REST_END,
   REST_START,
   SEQUENCE,
@@ -33,6 +34,7 @@ import {
   TEXT_LENGTH,
   TRANSCODES,
 } from "./abi";
+import { LESS_THAN } from "./ascii";
 import { findMessageEnd, headersLength, totalLength } from "./event-stream";
 import { surplus, written } from "./json";
 import { findLineEnd, isLineBreak, jsonOfLine, skipIgnoredLines } from "./lines";
@@ -64,6 +66,11 @@ function switchShape(stream: Stream, at: usize, messageEnd: usize, text: usize, 
       return true;
     }
   }
+  return false;
+}
+
+function holdsLessThan(start: usize, end: usize): bool {
+  for (let at = start; at < end; at++) if (load<u8>(at) === LESS_THAN) return true;
   return false;
 }
 
@@ -175,8 +182,8 @@ export function resume(stream: Stream, budget: u32): i32 {
       if (!end) break;
       origin = isEventStream ? at + PRELUDE_BYTES : at - shape.leadLength;
     }
-    // A fragment over the budget goes the slow way, which reports the limit.
-    if (written > textLimit) {
+    // A fragment over the budget goes the slow way, which reports the limit. So does one that may start a tag.
+    if (written > textLimit || (options & REFUSES_TAG && holdsLessThan(text, written))) {
       leadStart = at;
       if (!isEventStream) at = skipIgnoredLines(at, inputEnd);
       status = FRAME;

@@ -39,7 +39,7 @@ async function ask() {
   );
   for (const change of request.changes) console.log(`  (${change.message})`);
   try {
-    return await fold(await post(host, request), { keepUnknown: true });
+    return await fold(await post(host, request));
   } catch (error) {
     // A bad request would fail again, so only a retryable error or an answer that was cut moves on.
     const { retryable, kind, code } = error.cause ?? {};

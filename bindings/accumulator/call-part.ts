@@ -1,6 +1,6 @@
 import type { StreamItem } from "../model/items.js";
 import type { OptionalId } from "../model/provider-call-id.js";
-import type { CallError } from "../model/stream-error.js";
+import { type CallError, clipped, MAX_LABEL_LENGTH } from "../model/stream-error.js";
 import type { ToolCall } from "../model/tool-call.js";
 import { compact, copyInto, copyJson, type JsonObject, type JsonValue } from "../util/json.js";
 import { mintCorrelator } from "../util/mint.js";
@@ -177,7 +177,8 @@ export class CallPart extends Part {
   }
 
   fail(code: CallError["code"]): void {
-    const { name, text, correlator: internalCallId } = this;
+    const { text, correlator: internalCallId } = this;
+    const name = clipped(this.name, MAX_LABEL_LENGTH);
     const argumentsJson = this.delivered?.function.argumentsJson ?? (this.custom ? JSON.stringify(text) : text);
     this.delivered = undefined;
     const subject = name ? `The call to ${JSON.stringify(name.slice(0, 64))}` : "A tool call";

@@ -4,6 +4,8 @@ import type { FragmentTarget } from "../engines/fast-path.js";
 export class FrameEffects {
   /** Whether a frame seen earlier might now do something else, so that the shapes learned so far are stale. */
   staleShapes = false;
+  /** Whether the frame's fragment was searched for a tag, as any that repeats it must be. */
+  seeksTag = false;
   private count = 0;
   private lastTarget: FragmentTarget | undefined;
 
@@ -18,6 +20,7 @@ export class FrameEffects {
 
   reset(): void {
     this.staleShapes = false;
+    this.seeksTag = false;
     this.count = 0;
     this.lastTarget = undefined;
   }

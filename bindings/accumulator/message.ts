@@ -4,9 +4,17 @@ import { errorKind, isRetryable } from "../model/error-kind.js";
 import { type FinishReason, type StreamFinal, type Usage, updatedUsage, usageOf } from "../model/final.js";
 import type { StreamItem } from "../model/items.js";
 import { checkEngineName, type DecodeOptions, resolveLimits } from "../model/options.js";
-import { type FatalError, messageOf, StreamFault } from "../model/stream-error.js";
+import {
+  clipped,
+  type FatalError,
+  MAX_LABEL_LENGTH,
+  MAX_MESSAGE_LENGTH,
+  messageOf,
+  StreamFault,
+} from "../model/stream-error.js";
 import type { Wire } from "../model/wire.js";
 import { copyJson, type JsonValue } from "../util/json.js";
+import { hasReplacement } from "../util/utf8.js";
 import { Budget } from "./budget.js";
 import { FrameEffects } from "./frame-effects.js";
 import { type ItemListener, ItemQueue } from "./item-queue.js";
@@ -15,7 +23,7 @@ import { PartOrder } from "./part-order.js";
 import { ReasoningParts } from "./reasoning-parts.js";
 import type { SharedRouter } from "./routes.js";
 import { TextBlocks } from "./text-blocks.js";
-import { resolveTags, ThinkTagBlocks } from "./think-tags.js";
+import { LEADING_THINK, resolveTags, ThinkTagBlocks } from "./think-tags.js";
 import { ToolCalls, type Verdict, verdictOf } from "./tool-calls.js";
 import { UnknownItems } from "./unknown-items.js";
 
@@ -47,7 +55,7 @@ export class Message implements PartContext {
   readonly order = new PartOrder();
   readonly effects = new FrameEffects();
   readonly engine: Engine;
-  readonly text: TextBlocks;
+  text: TextBlocks;
   status: Completion["status"] = "streaming";
   wire: Wire | undefined;
   usage: Usage | undefined;
@@ -58,12 +66,14 @@ export class Message implements PartContext {
   requestId = "";
   /** Whether events come as objects that the caller still holds, and could change. */
   readsCallersObjects = false;
+  readsGarbledFrame = false;
   /** Whether a call that repeats an earlier one is a server's fault, to be left out. Raw events mean what they say. */
   dropsRepeatedCalls = true;
 
   private readonly provider: string | undefined;
   private readonly keepUnknown: boolean;
   private readonly router: SharedRouter;
+  private readonly wireChoosesTags: boolean;
   private final: StreamFinal | undefined;
   // Made on first use: most streams are short and have only some kinds of part.
   private reasoningParts: ReasoningParts | undefined;
@@ -77,10 +87,11 @@ export class Message implements PartContext {
     this.items = new ItemQueue(events, listener);
     this.budget = new Budget(resolveLimits(options.limits), content);
     this.provider = options.provider;
-    this.keepUnknown = options.keepUnknown ?? false;
+    this.keepUnknown = options.keepUnknown ?? true;
     this.engine = openEngine(engine, this);
     this.router = { router: this.engine.router, keys: 0 };
-    this.text = tags ? new ThinkTagBlocks(this, this.reasoning, tags) : new TextBlocks(this);
+    this.text = tags ? new ThinkTagBlocks(this, tags) : new TextBlocks(this);
+    this.wireChoosesTags = !tags && thinkTags !== false;
   }
 
   get reasoning(): ReasoningParts {
@@ -109,6 +120,16 @@ export class Message implements PartContext {
   /** Whether a lost frame could still spoil a call. */
   get hasIntactCall(): boolean {
     return this.toolCalls?.anyIntact ?? false;
+  }
+
+  /** The wire's servers may leave reasoning in the text. This comes before any text, and yields to the options. */
+  expectLeadingTag(): void {
+    if (this.wireChoosesTags) this.text = new ThinkTagBlocks(this, LEADING_THINK);
+  }
+
+  /** The text, or `""` if it is where the current frame had invalid UTF-8. */
+  intact(text: string): string {
+    return this.readsGarbledFrame && hasReplacement(text) ? "" : text;
   }
 
   reportUsage(counts: Partial<Usage>): void {
@@ -153,9 +174,13 @@ export class Message implements PartContext {
     this.toolCalls?.abandonAll();
     const error = copyJson(cause);
     if (this.requestId) error.requestId ??= this.requestId;
+    if (error.requestId) error.requestId = clipped(error.requestId, MAX_LABEL_LENGTH);
+    error.message = clipped(error.message, MAX_MESSAGE_LENGTH);
     if (error.code === "provider" || error.code === "http") {
-      error.kind ??= errorKind(error);
-      error.retryable = isRetryable(error.kind);
+      if (error.providerCode) error.providerCode = clipped(error.providerCode, MAX_LABEL_LENGTH);
+      if (error.param) error.param = clipped(error.param, MAX_LABEL_LENGTH);
+      error.kind ??= errorKind(error, this.provider);
+      error.retryable ??= isRetryable(error.kind);
     }
     this.status = error.code === "truncated" ? "truncated" : "failed";
     this.items.report(error);

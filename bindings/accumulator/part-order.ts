@@ -13,6 +13,8 @@ export class PartOrder {
   activeText: Placed | undefined;
   /** Whether any part has begun, placed or not. */
   hasOutput = false;
+  /** Present while text is held back, which must come out before another part begins or takes its place. */
+  beforePart: (() => void) | undefined;
   private readonly parts: Placed[] = [];
 
   /** Gives a part the next place, which ends the active text block. */

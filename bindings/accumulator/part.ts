@@ -15,6 +15,8 @@ export interface PartContext {
   readonly order: PartOrder;
   readonly budget: Budget;
   readonly effects: FrameEffects;
+  /** Set while reading a frame that had invalid UTF-8. */
+  readonly readsGarbledFrame: boolean;
 }
 
 /** A part of the message that grows by fragments. It hands on only well-formed strings. */
@@ -24,6 +26,7 @@ export abstract class Part implements FragmentTarget, Placed {
   private placed = false;
 
   constructor(protected readonly context: PartContext) {
+    context.order.beforePart?.();
     context.budget.countPart();
     context.order.hasOutput = true;
     context.effects.staleShapes = true;
@@ -31,6 +34,10 @@ export abstract class Part implements FragmentTarget, Placed {
 
   get refusesBrace(): boolean {
     return false;
+  }
+
+  get refusesTag(): boolean {
+    return this.context.effects.seeksTag;
   }
 
   abstract deltaItem(fragment: string): StreamItem | undefined;
@@ -41,6 +48,7 @@ export abstract class Part implements FragmentTarget, Placed {
   place(): this {
     const { budget, order, effects } = this.context;
     if (this.placed) return this;
+    order.beforePart?.();
     this.placed = true;
     effects.staleShapes = true;
     if (budget.keepsContent) order.place(this);

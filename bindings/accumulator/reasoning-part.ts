@@ -111,6 +111,13 @@ export class ReasoningPart extends Part {
     this.describe(undefined, additionalParams);
   }
 
+  supplement({ id, content, additionalParams }: Reasoning): void {
+    this.flush();
+    const added = this.isBlank ? content : content.filter((piece) => "data" in piece);
+    this.replace({ id, content: [...this.content, ...added], additionalParams });
+    this.context.effects.changed();
+  }
+
   /** Empties the part, and emits it as an empty block, which replaces any deltas that a consumer has. */
   retract(): void {
     this.replace({ content: [] });

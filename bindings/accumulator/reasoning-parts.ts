@@ -1,5 +1,6 @@
 import type { Reasoning } from "../model/content.js";
 import type { JsonObject } from "../util/json.js";
+import { hasReplacement } from "../util/utf8.js";
 import type { PartContext, StreamKey } from "./part.js";
 import { type PieceType, ReasoningPart } from "./reasoning-part.js";
 import { Routes, type SharedRouter } from "./routes.js";
@@ -41,6 +42,11 @@ export class ReasoningParts {
     this.close(part);
   }
 
+  /** What a damaged restatement adds to the open part: opaque data, and words only if none have come. */
+  supplement(key: StreamKey, reasoning: Reasoning): void {
+    this.routes.open(key).supplement(reasoning);
+  }
+
   sign(key: StreamKey, signature: string): void {
     if (signature === "") return;
     this.context.effects.changed();
@@ -50,6 +56,8 @@ export class ReasoningParts {
       if (!this.unclosed.has(part)) part.emitWhole();
       return;
     }
+    // This may be the part's own signature, sent again and damaged.
+    if (part && this.context.readsGarbledFrame && hasReplacement(signature)) return;
     const separate = this.create();
     separate.replace({ content: [{ type: "text", text: "", signature }] });
     this.close(separate);

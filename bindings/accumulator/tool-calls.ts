@@ -25,8 +25,6 @@ export function verdictOf(reason: FinishReason | undefined): Verdict {
 
 /** The calls of one message, each from its first fragment until it is delivered or fails. */
 export class ToolCalls {
-  /** Set while reading a frame that had invalid UTF-8, so that nothing it says of a call can be trusted. */
-  readsGarbledFrame = false;
   private readonly routes: Routes<CallPart>;
   private readonly delivery: CallDelivery;
   /** Calls neither delivered nor failed, by correlator, in the order they began. */
@@ -177,7 +175,7 @@ export class ToolCalls {
   private create(key?: StreamKey): CallPart {
     const call = new CallPart(this.context, key, this.begun++);
     this.unresolved.set(call.correlator, call);
-    if (this.readsGarbledFrame) call.defect = "damaged";
+    if (this.context.readsGarbledFrame) call.defect = "damaged";
     else this.intact.add(call);
     return call;
   }
@@ -190,10 +188,13 @@ export class ToolCalls {
   }
 
   private applyRestatement(call: CallPart, whole: WholeCall): void {
-    call.update(whole, !this.readsGarbledFrame);
-    call.restate(whole.argumentsJson ?? "");
-    if (this.readsGarbledFrame) call.defect ??= "damaged";
-    this.context.effects.changed();
+    const { effects, readsGarbledFrame } = this.context;
+    effects.changed();
+    // A garbled frame may have lost any member, so it adds nothing to a call that was already stated in full.
+    if (readsGarbledFrame && call.isRestated && call.name && call.callId) return;
+    call.update(whole, !readsGarbledFrame);
+    if (!readsGarbledFrame || call.text === "") call.restate(whole.argumentsJson ?? "");
+    if (readsGarbledFrame) call.defect ??= "damaged";
   }
 
   private close(call: CallPart, ending: CallEnding, restated: WholeCall | undefined, mayDefer: boolean): void {

@@ -53,6 +53,8 @@ export class UnknownItems {
     const item = (key === undefined ? undefined : this.take(key)) ?? new UnknownItem(this.context).place();
     if (this.keepUnknown && budget.keepsContent) item.kept = budget.admit(value);
     this.finish(item, kind, value);
+    // An intact statement of it may follow.
+    if (key !== undefined && this.context.readsGarbledFrame) this.unclosed.set(key, item);
   }
 
   /** Holds a place for an item that arrives over several frames. */

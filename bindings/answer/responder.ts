@@ -40,7 +40,7 @@ export interface AnswerPlan extends Omit<ClientView, "sealer"> {
   readonly passed: boolean;
   /** The issuer to name in envelopes, if the client gets any. */
   readonly sealsAs: Issuer | undefined;
-  readonly decode: Pick<DecodeOptions, "wire" | "provider" | "engine" | "customCalls">;
+  readonly decode: Pick<DecodeOptions, "wire" | "provider" | "engine">;
 }
 
 /** Where one answer and its completion go. */

@@ -162,7 +162,7 @@ export function createResponder(
 ): Responder {
   if (!(keepAliveMs > 0)) throw new RangeError(`keepAliveMs must be more than 0, got ${keepAliveMs}`);
   const { wire: to, stream, usageChunk, model, usedCallIds, aliases, sealsAs } = plan;
-  const { wire, provider, engine, customCalls } = plan.decode;
+  const { wire, provider, engine } = plan.decode;
   const { status } = upstream;
   const headers = { get: (name: string) => headerOf(upstream.headers, name) } as Headers;
   const response = { status, headers };
@@ -173,7 +173,6 @@ export function createResponder(
     wire,
     provider,
     engine,
-    customCalls,
     thinkTags,
     reasoningTags,
     keepUnknown,

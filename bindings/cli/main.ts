@@ -83,7 +83,7 @@ async function main(): Promise<number> {
   const printer = new Printer({
     format: values.json ? "json" : values.events ? "events" : "transcript",
     color: process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb",
-    decode: { wire: values.wire, engine: values.engine, keepUnknown: true } as DecodeOptions,
+    decode: { wire: values.wire, engine: values.engine } as DecodeOptions,
   });
   await printCapture(await openInput(positionals[0]), printer);
   return printer.allCompleted ? 0 : INCOMPLETE;

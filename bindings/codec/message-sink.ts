@@ -12,7 +12,7 @@ import type { JsonObject } from "../util/json.js";
 export interface MessageSink {
   readonly text: Omit<TextBlocks, "flush">;
   readonly reasoning: Omit<ReasoningParts, "endAll" | "hasParts">;
-  readonly calls: Omit<ToolCalls, "peek" | "resolveAll" | "damageOpen" | "readsGarbledFrame" | "anyDelivered">;
+  readonly calls: Omit<ToolCalls, "peek" | "resolveAll" | "damageOpen" | "anyDelivered">;
   readonly unknown: Omit<UnknownItems, "damageOpen">;
   /** Counts the memory that the reader itself holds against the limits. */
   readonly budget: Pick<Budget, "keepsContent" | "reserve" | "spend" | "keepValues">;
@@ -24,6 +24,9 @@ export interface MessageSink {
   readonly hasOutput: boolean;
   readonly hasIntactCall: boolean;
   readonly ended: boolean;
+  /** Whether the current frame had invalid UTF-8. What it restates must not replace what is held. */
+  readonly readsGarbledFrame: boolean;
+  intact(text: string): string;
   reportUsage(counts: Partial<Usage>): void;
   damageOpenParts(): void;
   resolveCalls(verdict: Verdict): void;

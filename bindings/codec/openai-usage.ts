@@ -1,6 +1,27 @@
 import type { Usage } from "../model/final.js";
+import { HOST_DIALECTS, type UsageCounter } from "../model/host-dialects.js";
 import type { JsonObject } from "../util/json.js";
 import { object, tokens } from "./fields.js";
+
+type HostNames = [inDetails: boolean, name: string][];
+
+function hostNames(counter: UsageCounter): HostNames {
+  const paths = Object.values(HOST_DIALECTS).flatMap(({ usage }) => usage?.[counter] ?? []);
+  return paths.map((path) => [path.includes("."), path.slice(path.indexOf(".") + 1)]);
+}
+
+const CACHED = /* @__PURE__ */ hostNames("cachedInputTokens");
+const WRITTEN = /* @__PURE__ */ hostNames("cacheWriteTokens");
+const REASONING = /* @__PURE__ */ hostNames("reasoningTokens");
+
+/** The first count under a host's own name. One above `most` is no share of the count that it should be part of. */
+function underHostName(names: HostNames, native: JsonObject, inputDetails: JsonObject, most = Infinity): number {
+  for (const [inDetails, name] of names) {
+    const found = tokens((inDetails ? inputDetails : native)[name]);
+    if (found > 0 && found <= most) return found;
+  }
+  return 0;
+}
 
 /** Servers mix the names of Chat and Responses, so each wire takes the other's where its own are absent or 0. */
 export function openaiUsage(native: JsonObject, own: "chat" | "responses", earlier?: Usage): Usage {
@@ -20,13 +41,11 @@ export function openaiUsage(native: JsonObject, own: "chat" | "responses", earli
     else outputTokens += excess;
     totalTokens = inputTokens + outputTokens;
   }
-  return {
-    inputTokens,
-    outputTokens,
-    totalTokens,
-    cachedInputTokens:
-      tokens(inputDetails.cached_tokens) || tokens(native.prompt_cache_hit_tokens) || tokens(native.num_cached_tokens),
-    cacheWriteTokens: tokens(inputDetails.cache_write_tokens),
-    reasoningTokens: tokens(outputDetails.reasoning_tokens) || tokens(native.reasoning_tokens),
-  };
+  const cachedInputTokens =
+    tokens(inputDetails.cached_tokens) || underHostName(CACHED, native, inputDetails, inputTokens);
+  const cacheWriteTokens =
+    tokens(inputDetails.cache_write_tokens) ||
+    underHostName(WRITTEN, native, inputDetails, inputTokens - cachedInputTokens);
+  const reasoningTokens = tokens(outputDetails.reasoning_tokens) || underHostName(REASONING, native, inputDetails);
+  return { inputTokens, outputTokens, totalTokens, cachedInputTokens, cacheWriteTokens, reasoningTokens };
 }

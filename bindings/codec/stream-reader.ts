@@ -28,7 +28,8 @@ export interface StreamReader {
 export interface ReaderContext {
   /** Which of several choices to follow. */
   readonly choice: number;
-  readonly customCalls: boolean;
+  /** Whether the frames stand for a whole response. */
+  readonly readsWhole: boolean;
   /** The JSON text of arguments that the current frame holds as a value, with big integers exact. A string is itself. */
   argumentText(value: JsonValue | undefined): string;
 }
@@ -37,6 +38,8 @@ export interface ReaderContext {
 export interface StreamFormat {
   /** Whether a stream that starts with this frame speaks this wire. */
   recognizes(frame: JsonObject): boolean;
+  /** Whether its servers leave a model's leading `<think>` block in the text. */
+  readonly inlinesReasoning?: boolean;
   readonly prunable?: PrunableFrames;
   createReader(sink: MessageSink, context: ReaderContext): StreamReader;
 }
@@ -50,9 +53,9 @@ export const DONE: JsonObject = {};
  */
 export type ResponseReader = (body: JsonObject) => JsonObject[] | undefined;
 
-/** `type` and `object` are pinned on every wire, because either can mark a frame as an error. */
+/** `type`, `object` and `base_resp` are pinned on every wire, because each can mark a frame as an error. */
 export function deltaPaths(fragment: string[], pinned: string[], totals?: string[]): DeltaPaths {
-  return { fragment, pinned: ["type", "object", ...pinned], totals };
+  return { fragment, pinned: ["type", "object", "base_resp", ...pinned], totals };
 }
 
 /** For a frame that did nothing, such as a ping. The shapes learned so far stay. */

@@ -1,5 +1,4 @@
-import { string } from "../codec/fields.js";
-import { failedFinish } from "../codec/provider-error.js";
+import { failedFinish, wordsOf } from "../codec/provider-error.js";
 import { DONE } from "../codec/stream-reader.js";
 import type { MessageHeaders } from "../engines/framing/framer.js";
 import { fromBase64 } from "../util/base64.js";
@@ -20,7 +19,7 @@ export function readBedrockMessage(frames: FrameReader, headers: MessageHeaders,
   const name = headers.get(":event-type") ?? "";
   const failure = headers.get(":exception-type") ?? headers.get(":error-code");
   if (failure !== undefined || (headers.get(":message-type") ?? "event") !== "event") {
-    const detail = headers.get(":error-message") ?? string(event?.message);
+    const detail = headers.get(":error-message") ?? wordsOf(event);
     frames.fail(failedFinish(failure ?? "error", event ?? {}, detail));
     return;
   }

@@ -1,6 +1,6 @@
 import type { Message } from "../accumulator/message.js";
 import { string } from "../codec/fields.js";
-import { providerError, reportsError } from "../codec/provider-error.js";
+import { providerError, reportsError, wordsOf } from "../codec/provider-error.js";
 import { DONE, type ReaderContext, type StreamReader } from "../codec/stream-reader.js";
 import type { FastPathHost, PrunableFrames, TemplateSink } from "../engines/fast-path.js";
 import type { StreamItem } from "../model/items.js";
@@ -20,7 +20,8 @@ const MAX_BUDGET = 1_073_741_823;
 
 const isKeepAlive = ({ type }: JsonObject): boolean => type === "ping" || type === "keepalive";
 /** Proxies and web frameworks refuse with `{"message":"Forbidden"}` or `{"detail":"Not Found"}`. */
-const isNotice = ({ message, detail }: JsonObject): boolean => string(message) !== "" || string(detail) !== "";
+const isNotice = ({ message, Message, detail }: JsonObject): boolean =>
+  string(message ?? Message) !== "" || (detail !== undefined && wordsOf(detail) !== "");
 
 /** The slow path: finds the wire, and has its reader read each parsed frame. */
 export class FrameReader implements FastPathHost, ReaderContext {
@@ -28,7 +29,6 @@ export class FrameReader implements FastPathHost, ReaderContext {
   readonly keepsContent: boolean;
   readonly limits: Limits;
   readonly choice: number;
-  readonly customCalls: boolean;
   /** Whether a frame has shown which wire this is. */
   recognized = false;
   /** Until the wire is known these are Responses', whose very first frame echoes the request. */
@@ -52,12 +52,15 @@ export class FrameReader implements FastPathHost, ReaderContext {
     this.keepsContent = message.budget.keepsContent;
     this.limits = message.budget.limits;
     this.choice = options.choice ?? 0;
-    this.customCalls = options.customCalls ?? false;
     if (options.wire) this.adopt(options.wire);
   }
 
   get room(): number {
     return this.keepsContent ? Math.min(this.message.budget.room, MAX_BUDGET) : MAX_BUDGET;
+  }
+
+  get readsWhole(): boolean {
+    return !this.message.items.wantsDeltas;
   }
 
   get ended(): boolean {
@@ -112,12 +115,12 @@ export class FrameReader implements FastPathHost, ReaderContext {
     this.source = source;
     if (!isUtf8) {
       message.damageOpenParts();
-      message.calls.readsGarbledFrame = true;
+      message.readsGarbledFrame = true;
     }
     const whole = this.recognized || frame === DONE ? undefined : this.recognize(frame, source, standsAlone);
     if (whole) this.readWhole(whole, frame);
     else this.dispatch(frame);
-    if (!isUtf8) message.calls.readsGarbledFrame = false;
+    message.readsGarbledFrame = false;
     this.frame = DONE;
     this.source = "";
     this.exactText = undefined;
@@ -235,6 +238,7 @@ export class FrameReader implements FastPathHost, ReaderContext {
   private adopt(wire: Wire): void {
     this.message.wire = wire;
     const format = READERS[wire].stream;
+    if (format.inlinesReasoning) this.message.expectLeadingTag();
     this.reader = format.createReader(this.message, this);
     this.prunable = format.prunable;
   }

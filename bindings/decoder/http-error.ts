@@ -1,7 +1,7 @@
 import { object, string } from "../codec/fields.js";
-import { providerError } from "../codec/provider-error.js";
+import { providerError, shouldRetry } from "../codec/provider-error.js";
 import { Carry } from "../engines/framing/carry.js";
-import type { ProviderError } from "../model/stream-error.js";
+import { MAX_MESSAGE_LENGTH, type ProviderError } from "../model/stream-error.js";
 import { compact, isObject, parseJson } from "../util/json.js";
 import { decodeUtf8 } from "../util/utf8.js";
 import { excerpt } from "./excerpt.js";
@@ -36,8 +36,10 @@ export function httpError(status: number, headers: HeaderReader, body: string): 
   const text = body.trim();
   // Gemini wraps its error in an array, and some gateways in an SSE event.
   const [parsed] = [parseJson(/^data:(.*)/m.exec(text)?.[1] ?? text)].flat();
-  const stated = isObject(parsed) ? providerError(parsed, excerpt(text)) : undefined;
-  const detail = stated?.message ?? excerpt(text);
+  // Plain text may name its cause anywhere. A page of markup does not.
+  const quoted = text.startsWith("<") ? excerpt(text) : excerpt(text, MAX_MESSAGE_LENGTH);
+  const stated = isObject(parsed) ? providerError(parsed, quoted) : undefined;
+  const detail = stated?.message ?? quoted;
   // Cohere's body is `{"id":"…","message":"…"}`.
   const { id, message } = object(parsed);
   return compact({
@@ -45,6 +47,9 @@ export function httpError(status: number, headers: HeaderReader, body: string): 
     code: "http",
     message: detail ? `HTTP ${status}: ${detail}` : `HTTP ${status}`,
     status,
+    retryable: shouldRetry(headers.get("x-should-retry")) ?? stated?.retryable,
+    param: stated?.param,
+    details: stated?.details,
     providerCode: stated?.providerCode ?? headers.get("x-amzn-errortype")?.split(":")[0],
     retryAfterMs: retryAfterMs(headers) ?? stated?.retryAfterMs,
     requestId: requestIdOf(headers) ?? stated?.requestId ?? ((string(message) && string(id)) || undefined),

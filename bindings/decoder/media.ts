@@ -51,7 +51,7 @@ function mediaIn(kind: string, value: JsonValue): Media[] {
   }
 }
 
-/** The images, audio and files that the model made, in order. They are kept only under `keepUnknown`. */
+/** The images, audio and files that the model made, in order. There are none under `keepUnknown: false`. */
 export function mediaOf({ unknown }: Pick<Completion, "unknown">): Media[] {
   return unknown.flatMap(({ kind, value }) => (value === undefined ? [] : mediaIn(kind, value)));
 }

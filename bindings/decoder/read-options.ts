@@ -11,20 +11,8 @@ export interface DecoderOptions extends DecodeOptions {
  * must not run later, while the shared Wasm instance is in the middle of a chunk.
  */
 export function readOptions(given: DecoderOptions): DecoderOptions {
-  const {
-    wire,
-    engine,
-    provider,
-    choice,
-    thinkTags,
-    reasoningTags,
-    keepUnknown,
-    customCalls,
-    content,
-    response,
-    limits,
-    events,
-  } = given;
+  const { wire, engine, provider, choice, thinkTags, reasoningTags, keepUnknown, content, response, limits, events } =
+    given;
   if (wire !== undefined && !WIRE_NAMES.includes(wire)) {
     throw new TypeError(`wire must be one of ${WIRE_NAMES.join(", ")}, got ${JSON.stringify(wire)}`);
   }
@@ -39,7 +27,6 @@ export function readOptions(given: DecoderOptions): DecoderOptions {
     thinkTags,
     reasoningTags,
     keepUnknown,
-    customCalls,
     content,
     response,
     limits,

@@ -11,13 +11,14 @@ interface Recognized {
 
 function recognizeAs(wire: Wire, frame: JsonObject, standsAlone: boolean): Recognized | undefined {
   const { stream, response } = READERS[wire];
-  const frames = standsAlone ? response?.(frame) : undefined;
-  return frames ? { wire, frames } : stream.recognizes(frame) ? { wire } : undefined;
+  const isStreamed = stream.recognizes(frame);
+  const frames = standsAlone || !isStreamed ? response?.(frame) : undefined;
+  return frames ? { wire, frames } : isStreamed ? { wire } : undefined;
 }
 
 /**
- * The wire that an early frame proves the body to speak, if it proves any. Only an object that `standsAlone`, outside
- * SSE and outside an array, can be a whole response.
+ * The wire that an early frame proves the body to speak, if it proves any. An object that could be a frame or a whole
+ * response is the latter only if it `standsAlone`, outside SSE and outside an array.
  */
 export function recognize(frame: JsonObject, expected: Wire | undefined, standsAlone: boolean): Recognized | undefined {
   let found = expected && recognizeAs(expected, frame, standsAlone);

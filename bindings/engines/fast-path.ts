@@ -7,6 +7,8 @@ import type { JsonObject } from "../util/json.js";
 export interface FragmentTarget {
   /** Whether a fragment that starts with `{` must take the slow path. */
   readonly refusesBrace: boolean;
+  /** Whether, in the shape being learned, a fragment that holds `<` must take the slow path. */
+  readonly refusesTag: boolean;
   /** The item for one more fragment, if the part has any. */
   deltaItem(fragment: string): StreamItem | undefined;
   /** Adds to the part's content. Neighbouring fragments may come merged. */

@@ -90,7 +90,7 @@ function translate(request: ClientRequest, target: Target, settings: Settings): 
       return CLEANERS[wire](sent, report, host);
     },
   });
-  const { includeUsage: usageChunk, customTools: customCalls } = request;
+  const { includeUsage: usageChunk } = request;
   const sealsAs = envelopes && target.wire !== wire ? issuer : undefined;
   const { respond, createResponder, completion } = wayBack({
     wire,
@@ -101,7 +101,7 @@ function translate(request: ClientRequest, target: Target, settings: Settings): 
     aliases,
     passed,
     sealsAs,
-    decode: { wire: target.wire, provider: target.provider, engine, customCalls },
+    decode: { wire: target.wire, provider: target.provider, engine },
   });
   const allHeaders = target.wire === wire ? { ...headers, ...wireHeaders } : headers;
   return { path, headers: allHeaders, body, changes, respond, createResponder, completion };

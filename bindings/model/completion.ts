@@ -13,7 +13,7 @@ export interface Completion {
   model?: string;
   /** The assistant message, in arrival order. */
   choice: AssistantContent[];
-  /** Whole unmodelled output items, each before `choice[position]`. `value` is kept only under `keepUnknown`. */
+  /** Whole unmodelled output items, each before `choice[position]`. `keepUnknown: false` leaves `value` out. */
   unknown: { position: number; kind: string; value?: JsonValue }[];
   /** The latest reported, also on a cut stream. */
   usage?: Usage;

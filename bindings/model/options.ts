@@ -47,14 +47,15 @@ export interface DecodeOptions {
   provider?: string;
   /** Which of several choices to follow. Default 0. */
   choice?: number;
-  /** Move inline `<think>…</think>` into reasoning. It is short for `reasoningTags: { start: "anywhere" }`. */
+  /**
+   * By default, on Chat and Ollama, a `<think>` block that begins the answer is reasoning. `false` leaves it in the
+   * text, and `true` is short for `reasoningTags: { start: "anywhere" }`.
+   */
   thinkTags?: boolean;
   /** Move inline reasoning out of the text, given its tag and where it starts. It outranks `thinkTags`. */
   reasoningTags?: ReasoningTags;
-  /** Keep unmodelled output items beside the message, for replay. */
+  /** `false` drops the values of unmodelled output items, such as hosted tools' and media, from the completion. */
   keepUnknown?: boolean;
-  /** Deliver free-text tool calls as calls, whose `arguments` is the text. Without it they are unknown items. */
-  customCalls?: boolean;
   /** `false` meters only: no content is kept. */
   content?: boolean;
   /** The status and headers, when the source is not itself a `Response`. */

@@ -9,6 +9,7 @@ export type ErrorKind =
   | "auth"
   | "not-found"
   | "invalid-request"
+  | "signature"
   | "content-filter"
   | "server"
   | "other";
@@ -22,6 +23,10 @@ export type StreamError = { message: string } & (
       retryable?: boolean;
       status?: number;
       providerCode?: string;
+      /** The member of the request that the provider blames. */
+      param?: string;
+      /** Google's typed details, such as the quota that was spent. */
+      details?: JsonValue[];
       retryAfterMs?: number;
       /** The provider's id for the request, which its support asks for. */
       requestId?: string;
@@ -50,6 +55,15 @@ export class StreamFault extends Error {
   ) {
     super(message);
   }
+}
+
+/** The most characters of an error's message, and of a name, code or id in an error. */
+export const MAX_MESSAGE_LENGTH = 4096;
+export const MAX_LABEL_LENGTH = 256;
+
+/** The text, or its start and `…`. A slice would keep the whole text alive, so its characters are copied. */
+export function clipped(text: string, length: number): string {
+  return text.length > length ? [...text.slice(0, length - 1).toWellFormed(), "…"].join("") : text;
 }
 
 export function messageOf(thrown: unknown): string {

@@ -31,7 +31,6 @@ export class ClientRequest {
   readonly stream: boolean;
   /** Whether a Chat client asked for usage at the end of its stream. */
   readonly includeUsage: boolean;
-  readonly customTools: boolean;
   readonly engine: "wasm" | "ts";
   private readonly route: ClientEndpoint;
   private readonly maxValues: number;
@@ -51,7 +50,6 @@ export class ClientRequest {
     this.model = request.model;
     this.stream = request.stream === true;
     this.includeUsage = isObject(streamOptions) && streamOptions.include_usage === true;
-    this.customTools = request.tools?.some(({ type }) => type === "custom") ?? false;
     this.engine = engine;
   }
 

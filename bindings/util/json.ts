@@ -17,6 +17,14 @@ export function parseJson(text: string): JsonValue | undefined {
   }
 }
 
+const MAX_EMBEDDED_LENGTH = 65536;
+
+/** The object or array of which the field is the JSON text, as when a gateway quotes an error, or else the field. */
+export function parseEmbedded(field: Field): Field {
+  const mayBeJson = typeof field === "string" && field.length <= MAX_EMBEDDED_LENGTH && /^\s*[[{]/.test(field);
+  return (mayBeJson && parseJson(field)) || field;
+}
+
 /** Sets an own member. Plain assignment to `__proto__` would change the prototype instead. */
 export function setMember(target: JsonObject, key: string, value: JsonValue): void {
   if (key === "__proto__") {

@@ -18,7 +18,7 @@ function* piecesWithin({ pieces }, length) {
 
 /** Decodes the first `length` bytes of a stream. Unless it is left `open`, its body ends there. */
 export function inspect(stream, { wire, length = Number.POSITIVE_INFINITY, open = false }) {
-  const decoder = createDecoder({ wire, response: stream.response, keepUnknown: true, customCalls: true });
+  const decoder = createDecoder({ wire, response: stream.response });
   const items = [...piecesWithin(stream, length)].flatMap((piece) => pushPiece(decoder, piece));
   if (!open) for (const item of decoder.end()) items.push(item);
   const completion = decoder.completion();

@@ -245,10 +245,8 @@ describe.each(ENGINES)("on %s", (engine) => {
       items: [text("a"), { type: "unknown", payload: { x: 1 } }, { type: "unknown", payload: 2 }, text("b")],
       choice: [text("a"), text("b")],
     });
-    expect(completionOf(events).unknown).toStrictEqual([{ position: 1, kind: "search" }]);
-    expect(completionOf(events, { keepUnknown: true }).unknown).toStrictEqual([
-      { position: 1, kind: "search", value: { x: 1 } },
-    ]);
+    expect(completionOf(events, { keepUnknown: false }).unknown).toStrictEqual([{ position: 1, kind: "search" }]);
+    expect(completionOf(events).unknown).toStrictEqual([{ position: 1, kind: "search", value: { x: 1 } }]);
   });
 
   test("metadata reaches the final", () => {

@@ -1,6 +1,8 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { createDecoder } from "../../bindings/index.js";
-import { chunk, finish, says } from "../support/events.js";
+import { framesOf } from "../support/bodies.js";
+import { countFastFrames } from "../support/decode.js";
+import { callStart, chunk, finish, says } from "../support/events.js";
 import { text } from "../support/parts.js";
 import { folding, letters, thought } from "../wires/support.js";
 
@@ -23,6 +25,47 @@ test.each([
         .choice,
     ).toStrictEqual(expected);
   }
+});
+
+const line = (content, done = false) => ({ model: "m", message: { content }, done });
+const TURNS = {
+  "openai-chat": (deltas) => [...deltas.map(says), finish()],
+  ollama: (deltas) => [...deltas.map((delta) => line(delta)), line("", true)],
+};
+
+describe.each(Object.entries(TURNS))("by default on %s", (wire, turn) => {
+  test.each([
+    [`<think>a < b </b></think>${QUOTE}`, [thought("a < b </b>"), text(QUOTE)]],
+    [" \n<think>Hm</think>Hi", [thought("Hm"), text("Hi")]],
+    ["<think></think>Hi", [text("Hi")]],
+    ["<think>Cut", [thought("Cut")]],
+    [" <thing>", [text(" <thing>")]],
+    ["\n\n", [text("\n\n")]],
+    [QUOTE, [text(QUOTE)]],
+  ])("%j is read wherever it is cut", (words, expected) => {
+    for (const deltas of [[words], letters(words)]) {
+      expect(folding(wire)(turn(deltas)).choice).toStrictEqual(expected);
+      expect(folding(wire, { thinkTags: false })(turn(deltas)).choice).toStrictEqual([text(words)]);
+    }
+  });
+
+  test.each([[[]], [["\n", "A"]], [["<think>"]], [["<think>", "Hm", "</think>"]]])(
+    "the fast path holds after %j",
+    (start) => {
+      const frames = framesOf(wire, turn([...start, ...Array(100).fill("word ")]));
+      expect(countFastFrames(frames)).toBeGreaterThan(96);
+    },
+  );
+});
+
+test("text that might have begun a tag keeps its place before a call", () => {
+  const { choice } = folding("openai-chat")(says("\n"), callStart(0, "a", "f", "{}"), finish("tool_calls"));
+  expect(choice.map((part) => part.text ?? part.type)).toStrictEqual(["\n", "tool-call"]);
+});
+
+test("other wires leave a leading tag in the text", () => {
+  const candidates = [{ content: { parts: [{ text: "<think>Hm</think>" }] }, finishReason: "STOP" }];
+  expect(folding("gemini")({ candidates }).choice).toStrictEqual([text("<think>Hm</think>")]);
 });
 
 test("an implied tag does not apply once reasoning has come in a field of its own", () => {

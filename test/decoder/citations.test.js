@@ -137,7 +137,7 @@ test.each([
     { type: "message", content: [{ type: "code_execution_tool_result", content: { content: [{ file_id: "f" }] } }] },
     { type: "media", fileId: "f" },
   ],
-])("the media of %j is read in one form, under keepUnknown", (body, media) => {
-  expect(mediaOf(decode(JSON.stringify(body), { keepUnknown: true }).completion)).toStrictEqual([media]);
-  expect(mediaOf(decode(JSON.stringify(body)).completion)).toStrictEqual([]);
+])("the media of %j is read in one form", (body, media) => {
+  expect(mediaOf(decode(JSON.stringify(body)).completion)).toStrictEqual([media]);
+  expect(mediaOf(decode(JSON.stringify(body), { keepUnknown: false }).completion)).toStrictEqual([]);
 });

@@ -40,6 +40,16 @@ const OVERFLOWS = [
   "Please reduce the length of the messages or completion.",
   "Input length 9 exceeds the maximum allowed input length of 8",
   "The input (9 tokens) is longer than the model's context length (8 tokens).",
+  "The number of tokens to keep from the initial prompt is greater than the context length",
+  "invalid params, context window exceeds limit (2013)",
+  "Invalid request: Your request exceeded model token limit: 8",
+  "Prompt exceeds max length",
+  "<400> InternalError.Algo.InvalidParameter: Range of input length should be [1, 8]",
+  "Please reduce the length. Current length is 9 while limit is 8",
+  "Input validation error: `inputs` tokens + `max_new_tokens` must be <= 8. Given: 7 `inputs` tokens and 2 `max_new_tokens`",
+  "The decoder prompt (length 9) is longer than the maximum model length of 8.",
+  "prompt token count of 9 exceeds the limit of 8",
+  "the input length exceeds the context length",
 ];
 
 const REFUSALS = {
@@ -51,6 +61,8 @@ const REFUSALS = {
     aws(429, "ThrottlingException", "Too many tokens, please wait before trying again."),
     bare(429, "Limited to 40 API calls / minute"),
     [429, "<html>"],
+    coded(429, "insufficient_quota", "Allocated quota exceeded, please increase your quota limit."),
+    coded(429, "1302"),
   ],
   quota: [
     ...["insufficient_quota", "credit_balance_exhausted", "project_spend_limit_exceeded", "quota_exceeded"].map(
@@ -70,6 +82,11 @@ const REFUSALS = {
     routed(429, "Rate limit exceeded: free-models-per-day"),
     relayed(429, coded(429, "insufficient_quota")),
     worded(402, "Insufficient Balance"),
+    coded(400, "Arrearage", "Access denied."),
+    typed(429, "exceeded_current_quota_error"),
+    coded(429, "1113"),
+    [403, { code: "No permission", error: "Your team has used all available credits" }],
+    [400, { base_resp: { status_code: 1008, status_msg: "No" } }],
   ],
   overloaded: [
     coded(503, "server_is_overloaded"),
@@ -79,6 +96,7 @@ const REFUSALS = {
     aws(429, "ModelNotReadyException"),
     routed(502, "Provider returned error"),
     [503, ""],
+    coded(498, "capacity_exceeded"),
   ],
   "context-length": [
     ...OVERFLOWS.map((message) => worded(400, message)),
@@ -117,9 +135,22 @@ const REFUSALS = {
     worded(400, "max_tokens is too large: this model supports at most 4096 completion tokens"),
     worded(400, "Invalid schema for the parameter 'price per day'"),
     typed(413, "request_too_large"),
+    bare(400, "too many tokens: max tokens must be less than or equal to 4096, the maximum output for this model"),
+    worded(400, "The maximum context length is 8 tokens. You requested 10 (1 in the messages, 9 in the completion)."),
+    coded(400, "image_too_small"),
+    bare(400, "The request signature is missing"),
     google(400, "FAILED_PRECONDITION", "The file is not in an ACTIVE state"),
     [422, { object: "error", message: { detail: [{ msg: "Field required" }] }, type: "invalid_request_error" }],
     typed(500, "server_error", "image input is not supported"),
+  ],
+  signature: [
+    typed(400, "invalid_request_error", "messages.1.content.0: Invalid `signature` in `thinking` block"),
+    typed(400, "invalid_request_error", "messages.1.content.0: Invalid `data` in `redacted_thinking` block"),
+    aws(400, "ValidationException", "The model returned the following errors: Invalid `signature` in `thinking` block"),
+    coded(400, "invalid_encrypted_content"),
+    worded(400, "The encrypted content for item rs_1 could not be verified."),
+    google(400, "INVALID_ARGUMENT", "Corrupted thought signature."),
+    relayed(400, google(400, "INVALID_ARGUMENT", "Thought signature is not valid.")),
   ],
   "content-filter": [
     ...["content_filter", "invalid_prompt", "bio_policy", "image_content_policy_violation"].map((code) =>

@@ -56,3 +56,41 @@ test("no code of the caller's runs once a decoder is made", () => {
   decoder.push(syntheticBody("openai-chat"));
   expect([decoder.completion().status, read.mock.calls]).toStrictEqual(["complete", []]);
 });
+
+test.each([
+  [500, "false", false],
+  [400, "true", true],
+  [500, "perhaps", true],
+])("under status %i, x-should-retry: %s makes retryable %s", async (status, header, retryable) => {
+  const headers = { "x-should-retry": header };
+  expect((await errorOf(new Response("No", { status, headers }))).retryable).toBe(retryable);
+  expect((await errorOf(bodyOf("openai-responses", [{ type: "error", status, error: { headers } }]))).retryable).toBe(
+    retryable,
+  );
+});
+
+test.each([{ param: "temperature" }, { details: [{ violations: [{ quotaId: "RequestsPerDay" }] }] }])(
+  "an error keeps %j, in a response, in a stream and behind a gateway",
+  async (members) => {
+    const body = { error: { message: "No", ...members } };
+    const relayed = { error: { message: "Provider returned error", metadata: { raw: JSON.stringify(body) } } };
+    for (const given of [body, relayed]) {
+      expect(await errorOf(refusal({}, JSON.stringify(given)))).toMatchObject(members);
+      expect(await errorOf(bodyOf("openai-chat", [given]))).toMatchObject(members);
+    }
+  },
+);
+
+test.each([
+  [{ Message: "Not allowed" }, "Not allowed"],
+  [{ detail: [{ loc: ["body", "messages", 0], msg: "Field required" }] }, "messages.0: Field required"],
+  [{ error: { message: '{"error":{"message":"Inner"}}' } }, "Inner"],
+])("the words of %j are %j", async (body, words) => {
+  expect((await errorOf(refusal({}, JSON.stringify(body)))).message).toBe(`HTTP 429: ${words}`);
+});
+
+test("a refusal in plain text is kept whole, up to a bound", async () => {
+  const words = `${"Failed to read the body. ".repeat(20)}Unknown role: developer`;
+  expect((await errorOf(refusal({}, words))).message).toBe(`HTTP 429: ${words}`);
+  expect((await errorOf(refusal({}, words.repeat(100)))).message).toHaveLength(4096);
+});

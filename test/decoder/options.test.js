@@ -29,7 +29,7 @@ describe("thinkTags", () => {
     }
   });
 
-  test("keeps half a tag at the end as text, and is off by default", () => {
+  test("keeps half a tag at the end as text, and can be turned off", () => {
     expect(choiceOf(["a<thi"])).toStrictEqual([text("a<thi")]);
     expect(choiceOf([source], false)).toStrictEqual([text(source)]);
   });

@@ -112,9 +112,8 @@ test.each([
   expect(completion.errors).toMatchObject([{ code: "incomplete-tool-call", name: "weather" }]);
 });
 
-test("a custom call of a whole Chat response is kept as it came, or delivered", async () => {
+test("a custom call of a whole Chat response is delivered", async () => {
   const call = { index: 0, id: "x", type: "custom", custom: { name: "shell", input: "ls" } };
   const body = { choices: [{ message: { tool_calls: [call] }, finish_reason: "tool_calls" }] };
-  expect((await fold(body, { keepUnknown: true })).unknown[0].value).toStrictEqual(call);
-  expect((await fold(body, { customCalls: true })).choice[0].function.arguments).toBe("ls");
+  expect((await fold(body)).choice[0].function.arguments).toBe("ls");
 });

@@ -33,7 +33,7 @@ export function upstreamOf(chunks, { ending, type = "text/event-stream", status,
 /** An answer of either form, decoded. */
 export async function readAnswer(response, wire) {
   const bytes = new Uint8Array(await response.arrayBuffer());
-  return decodeChunks([bytes], { wire, response, customCalls: true }).completion;
+  return decodeChunks([bytes], { wire, response }).completion;
 }
 
 const said = (content) => ({ role: "user", content });

@@ -2,7 +2,7 @@ import { decodeChunks } from "../support/decode.js";
 import { callParts } from "../support/parts.js";
 
 export const user = (text) => ({ role: "user", text });
-export const completionOf = (bytes, options) => decodeChunks([bytes], { keepUnknown: true, ...options }).completion;
+export const completionOf = (bytes, options) => decodeChunks([bytes], options).completion;
 
 /** An assistant turn with a result for each call. */
 export function answered(completion, content = "ok") {

@@ -31,7 +31,7 @@ const WIRES = {
 
 describe.each(Object.entries(WIRES))("%s", (wire, eventsOf) => {
   test.each([PATCH, '{"a":1}', "null", ""])("delivers the text %j as it is", (input) => {
-    const { items, completion } = decode(bodyOf(wire, eventsOf(input).flat()), { customCalls: true });
+    const { items, completion } = decode(bodyOf(wire, eventsOf(input).flat()));
     expect(callParts(completion)).toStrictEqual([
       {
         type: "tool-call",
@@ -51,13 +51,8 @@ describe.each(Object.entries(WIRES))("%s", (wire, eventsOf) => {
 
   test("does not deliver a call that the wire never closed", () => {
     const ending = wire === "openai-chat" ? finish("length") : response("incomplete", { response: {} });
-    const completion = folding(wire, { customCalls: true })(eventsOf('{"a":1}')[0], ending);
+    const completion = folding(wire)(eventsOf('{"a":1}')[0], ending);
     expect([completion.choice, codesOf(completion)]).toStrictEqual([[], ["incomplete-tool-call"]]);
-  });
-
-  test("leaves the call an unknown item without the option", () => {
-    const { choice, errors, unknown } = folding(wire)(...eventsOf("ls"));
-    expect([choice, errors, unknown[0].kind]).toStrictEqual([[], [], wire === "openai-chat" ? "custom" : item.type]);
   });
 });
 
@@ -66,9 +61,7 @@ test("a search that xAI ran itself stays unknown, and a namespace is kept", () =
     { ...item, call_id: "xs_call_1", input: "q" },
     { ...item, input: "ls", namespace: "tools" },
   ];
-  const { choice, unknown } = folding("openai-responses", { customCalls: true })(
-    response("completed", { response: { output } }),
-  );
+  const { choice, unknown } = folding("openai-responses")(response("completed", { response: { output } }));
   expect(unknown).toStrictEqual([{ position: 0, kind: item.type, value: output[0] }]);
   expect(choice.map(({ additionalParams }) => additionalParams)).toStrictEqual([{ namespace: "tools", custom: true }]);
 });

@@ -5,7 +5,7 @@ import { decode } from "../support/decode.js";
 export const folding =
   (wire, options) =>
   (...events) =>
-    decode(bodyOf(wire, events.flat()), { keepUnknown: true, ...options }).completion;
+    decode(bodyOf(wire, events.flat()), options).completion;
 
 export const callsOf = ({ choice }) =>
   choice.flatMap((part) =>

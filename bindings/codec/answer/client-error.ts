@@ -32,6 +32,7 @@ const USUAL_STATUS: Record<ErrorKind, number> = {
   auth: 401,
   "not-found": 404,
   "invalid-request": 400,
+  signature: 400,
   "content-filter": 400,
   server: 500,
   other: 502,

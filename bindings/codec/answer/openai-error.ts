@@ -11,6 +11,7 @@ const FORMS: Record<ErrorKind, [type: string, code?: string]> = {
   auth: ["invalid_request_error", "invalid_api_key"],
   "not-found": ["invalid_request_error"],
   "invalid-request": ["invalid_request_error"],
+  signature: ["invalid_request_error"],
   "content-filter": ["invalid_request_error", "content_filter"],
   server: ["server_error"],
   other: ["server_error"],

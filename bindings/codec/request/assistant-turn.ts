@@ -85,7 +85,10 @@ export class AssistantTurn {
   /** Drops the unknown items whose values the decoder did not keep, and returns whether there were any. */
   dropUnkeptItems(): boolean {
     const before = this.parts.length;
-    this.drop("was not kept: decode with keepUnknown", (part) => part.type === "item" && part.value === undefined);
+    this.drop(
+      "was not kept: it was decoded with keepUnknown: false",
+      (part) => part.type === "item" && part.value === undefined,
+    );
     return this.parts.length < before;
   }
 

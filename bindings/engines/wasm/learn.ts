@@ -10,7 +10,10 @@ export function learnShape(
   { paths, target, keepsLastMatch, template }: ShapeSpec,
 ): number {
   writePaths(instance, paths);
-  const options = (target.refusesBrace ? abi.REFUSES_BRACE : 0) | (keepsLastMatch ? abi.KEEPS_LAST_MATCH : 0);
+  const options =
+    (target.refusesBrace ? abi.REFUSES_BRACE : 0) |
+    (target.refusesTag ? abi.REFUSES_TAG : 0) |
+    (keepsLastMatch ? abi.KEEPS_LAST_MATCH : 0);
   if (!template) return instance.exports.learn(handle, options, 0, 0, 0, 0);
 
   let used = 0;

@@ -10,6 +10,7 @@ const TYPES: Record<ErrorKind, string> = {
   auth: "authentication_error",
   "not-found": "not_found_error",
   "invalid-request": "invalid_request_error",
+  signature: "invalid_request_error",
   "content-filter": "invalid_request_error",
   server: "api_error",
   other: "api_error",

@@ -1,12 +1,11 @@
 import { verdictOf } from "../../accumulator/tool-calls.js";
+import { joinBase64 } from "../../codec/base64-pieces.js";
 import { callLabel, count, list, object, string, tokens } from "../../codec/fields.js";
 import { FinishReasons } from "../../codec/finish-reasons.js";
 import type { MessageSink } from "../../codec/message-sink.js";
-import { failedFinish } from "../../codec/provider-error.js";
+import { failedFinish, wordsOf } from "../../codec/provider-error.js";
 import { deltaPaths, type ReaderContext, type StreamFormat, type StreamReader } from "../../codec/stream-reader.js";
 import type { DeltaPaths } from "../../engines/fast-path.js";
-import { Carry } from "../../engines/framing/carry.js";
-import { fromBase64, toBase64 } from "../../util/base64.js";
 import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
 
 export const REASONS = /* @__PURE__ */ new FinishReasons({ "content-filter": "content_filtered guardrail_intervened" });
@@ -21,17 +20,6 @@ const CLIENT_CALL = "call";
 /** `p` is random padding. */
 function withoutPadding({ p: _, ...event }: JsonObject): JsonObject {
   return event;
-}
-
-/** Pieces join as bytes, since each has its own padding. If any is not base64, they stay apart, as they were sent. */
-function joinBase64(pieces: string[]): string[] {
-  if (pieces.length === 1) return pieces;
-  const joined = new Carry();
-  for (const bytes of pieces.map(fromBase64)) {
-    if (!bytes) return pieces;
-    joined.append(bytes);
-  }
-  return [toBase64(joined.bytes)];
 }
 
 /** Reads events as the AWS SDK gives them: the payload wrapped in a member that is named for the event. */
@@ -69,7 +57,7 @@ class BedrockReader implements StreamReader {
       this.readUsage(event.usage);
     } else if (name.endsWith("Exception")) {
       this.flush();
-      sink.fail(failedFinish(name, withoutPadding(event), string(event.message)));
+      sink.fail(failedFinish(name, withoutPadding(event), wordsOf(event)));
     } else if (name !== "messageStart") {
       sink.unknown.pass(frame);
     }

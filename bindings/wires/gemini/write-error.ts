@@ -9,6 +9,7 @@ const STATUSES: Record<ErrorKind, string> = {
   auth: "UNAUTHENTICATED",
   "not-found": "NOT_FOUND",
   "invalid-request": "INVALID_ARGUMENT",
+  signature: "INVALID_ARGUMENT",
   "content-filter": "INVALID_ARGUMENT",
   server: "INTERNAL",
   other: "UNKNOWN",

@@ -61,5 +61,6 @@ class OllamaReader implements StreamReader {
 export const ollama: StreamFormat = {
   recognizes: (frame) =>
     typeof frame.done === "boolean" && (isObject(frame.message) || "response" in frame || "model" in frame),
+  inlinesReasoning: true,
   createReader: (sink, context) => new OllamaReader(sink, context),
 };

@@ -4,6 +4,7 @@ import { isGiven, list, object, string } from "../../codec/fields.js";
 import type { MessageSink } from "../../codec/message-sink.js";
 import type { ReaderContext } from "../../codec/stream-reader.js";
 import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
+import { ChatAudio } from "./audio.js";
 import { ChatCalls, thoughtSignature } from "./calls.js";
 import type { DeltaKind } from "./paths.js";
 import { ChatReasoning } from "./reasoning.js";
@@ -17,6 +18,7 @@ export class ChatDeltas {
   private kind: DeltaKind = "none";
   private reasoningParts: ChatReasoning | undefined;
   private calls: ChatCalls | undefined;
+  private audio: ChatAudio | undefined;
 
   constructor(
     private readonly sink: MessageSink,
@@ -48,8 +50,8 @@ export class ChatDeltas {
     // One host repeats its first call in the legacy member.
     if (delta.function_call && !isGiven(delta.tool_calls)) this.readCall({ function: delta.function_call });
     for (const image of list(delta.images)) sink.unknown.add("image", image);
-    if (delta.audio) this.readAudio(object(delta.audio));
-    if (isGiven(delta.executed_tools)) sink.unknown.pass({ executed_tools: delta.executed_tools });
+    if (delta.audio && isFilled(delta.audio)) this.readAudio(object(delta.audio));
+    if (isGiven(delta.executed_tools)) sink.unknown.add("executed_tools", { executed_tools: delta.executed_tools });
     return this.kind;
   }
 
@@ -57,6 +59,12 @@ export class ChatDeltas {
   finish(verdict: Verdict): void {
     this.reasoningParts?.end();
     this.calls?.finish(verdict);
+  }
+
+  flush(): void {
+    const { audio } = this;
+    this.audio = undefined;
+    audio?.close();
   }
 
   private get reasoning(): ChatReasoning {
@@ -82,20 +90,24 @@ export class ChatDeltas {
     else if (this.reasoning.readContentPart(part)) this.brought("reasoning");
   }
 
-  /** A whole message has all of its audio. A stream has pieces, and gives the expiry by itself at the end. */
+  /** A stream's pieces are passed on as they come, for playing, and also joined for the message. */
   private readAudio(audio: JsonObject): void {
-    if (audio.data && audio.expires_at) this.sink.unknown.add("audio", audio);
-    else if (isFilled(audio)) this.sink.unknown.pass({ audio });
+    const { sink } = this;
+    if (this.context.readsWhole) {
+      sink.unknown.add("audio", audio);
+      return;
+    }
+    if (sink.budget.keepsContent) {
+      this.audio ??= new ChatAudio(sink);
+      this.audio.add(audio);
+    }
+    sink.unknown.pass({ audio });
   }
 
   private readCall(fragment: JsonObject): void {
     const { sink, context } = this;
     // One host fills every absent member, so a function call can have `"custom":{"input":"","name":""}`.
     const isCustom = isObject(fragment.custom) && fragment.type !== "function" && !isFilled(fragment.function);
-    if (isCustom && !context.customCalls) {
-      sink.unknown.add("custom", fragment);
-      return;
-    }
     const called = object(isCustom ? fragment.custom : fragment.function);
     const given = isCustom ? called.input : called.arguments;
     const name = string(called.name);

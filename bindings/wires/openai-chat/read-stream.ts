@@ -9,6 +9,7 @@ import type { DeltaPaths } from "../../engines/fast-path.js";
 import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
 import { ChatDeltas } from "./deltas.js";
 import { type DeltaKind, pathsOf } from "./paths.js";
+import { deltaOf } from "./whole-message.js";
 
 export const REASONS = /* @__PURE__ */ new FinishReasons();
 
@@ -54,7 +55,8 @@ class ChatReader implements StreamReader {
       if (this.nativeReason) this.lastRecord = frame;
     }
     const cites = isGiven(frame.citations) || isGiven(frame.search_results);
-    if (cites) this.sources = pick(frame, "citations", "search_results");
+    if (cites && !(this.sink.readsGarbledFrame && this.sources))
+      this.sources = pick(frame, "citations", "search_results");
     return isObject(usage) || cites;
   }
 
@@ -90,6 +92,7 @@ class ChatReader implements StreamReader {
   flush(): void {
     const { sources } = this;
     this.sources = undefined;
+    this.deltas.flush();
     if (sources) this.sink.text.annotate(undefined, sources);
   }
 
@@ -104,15 +107,21 @@ class ChatReader implements StreamReader {
     let kind = deltas.read(delta);
     this.hasDeltaOutput ||= deltas.hadOutput;
     // Perplexity sends the whole message so far beside each delta, and again in its last chunk.
-    if (!this.hasDeltaOutput && (choice.message || choice.text) && !isGiven(delta)) {
-      deltas.read(isObject(choice.message) ? choice.message : { content: choice.text ?? null });
-      kind = "other";
-    }
+    if (!this.hasDeltaOutput && (choice.message || choice.text) && this.readMessage(choice, delta)) kind = "other";
     if (deltas.hadOutput) this.nativeReason = "";
     if (this.failsOn(choice) || this.failsOn(delta)) return "other";
     if (!choice.finish_reason && !choice.native_finish_reason) return kind;
     this.finish(string(choice.finish_reason), string(choice.native_finish_reason), frame);
     return "other";
+  }
+
+  /** Reads what a choice has in place of a delta. With a finish reason and nothing before it, it is a whole response. */
+  private readMessage(choice: JsonObject, delta: JsonObject): boolean {
+    const native = string(choice.finish_reason);
+    if (native && !this.sink.hasOutput) this.deltas.read(deltaOf(choice, REASONS.normalize(native)));
+    else if (isGiven(delta)) return false;
+    else this.deltas.read(isObject(choice.message) ? choice.message : { content: choice.text ?? null });
+    return true;
   }
 
   private failsOn(holder: JsonObject): boolean {
@@ -138,5 +147,6 @@ class ChatReader implements StreamReader {
 
 export const openaiChat: StreamFormat = {
   recognizes: (frame) => Array.isArray(frame.choices),
+  inlinesReasoning: true,
   createReader: (sink, context) => new ChatReader(sink, context),
 };

@@ -46,7 +46,7 @@ export class ChatReasoning {
 
   /** Copilot's encrypted reasoning, which follows the readable text and may be sent again on later chunks. */
   readOpaque(data: string): void {
-    if (data === "" || data === this.lastOpaque) return;
+    if (data === "" || data === this.lastOpaque || (this.lastOpaque && !this.sink.intact(data))) return;
     this.lastOpaque = data;
     this.addEncrypted(data, "", { field: "reasoning_opaque" });
   }

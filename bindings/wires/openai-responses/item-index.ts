@@ -13,6 +13,8 @@ export interface Item {
   /** Whether its `output_item.added` has come. */
   announced: boolean;
   closed: boolean;
+  /** Whether it was closed by a frame with invalid UTF-8, so that the final output may still mend it. */
+  garbled: boolean;
   /** For a message: the keys of its blocks that have text, each with its number of annotations. */
   blocks: Map<string, number> | undefined;
 }

@@ -21,11 +21,10 @@ function callFields(stated: JsonObject, argumentsJson?: string): WholeCall {
   };
 }
 
-function reasoningContent(stated: JsonObject): ReasoningContent[] {
+function reasoningContent(stated: JsonObject, data: string): ReasoningContent[] {
   const content: ReasoningContent[] = [];
   for (const part of list(stated.summary)) content.push({ type: "summary", text: string(object(part).text) });
   for (const part of list(stated.content)) content.push({ type: "text", text: string(object(part).text) });
-  const data = string(stated.encrypted_content);
   if (data) content.push({ type: "encrypted", data });
   return content;
 }
@@ -86,7 +85,7 @@ export class OutputItems {
     const type = string(stated.type);
     const key = this.all.length;
     // xAI reports the searches that it ran itself as custom calls.
-    const isCustom = type === CUSTOM_CALL && this.context.customCalls && !string(stated.call_id).startsWith("xs_call");
+    const isCustom = type === CUSTOM_CALL && !string(stated.call_id).startsWith("xs_call");
     const isCall = isCustom || type === "function_call";
     const item: Item = {
       key,
@@ -98,6 +97,7 @@ export class OutputItems {
       phase: "",
       announced: false,
       closed: false,
+      garbled: false,
       blocks: undefined,
     };
     sink.budget.reserve(type);
@@ -113,16 +113,16 @@ export class OutputItems {
 
   /** The closing statement outranks all that was streamed. With `mayDefer`, the final output may still add to it. */
   close(item: Item, stated: JsonObject, mayDefer: boolean): void {
-    if (item.closed) return;
     const { sink } = this;
+    if (item.closed && (!item.garbled || sink.readsGarbledFrame)) return;
     const { key, type } = item;
     item.closed = true;
+    item.garbled = sink.readsGarbledFrame && !item.isCall;
     this.identify(item, stated);
     if (type === "message") {
       this.messages.restate(item, list(stated.content).map(object));
     } else if (type === "reasoning") {
-      const additionalParams = pick(stated, "format", "signature");
-      sink.reasoning.restate(key, { id: string(stated.id), content: reasoningContent(stated), additionalParams });
+      this.closeReasoning(item, stated);
     } else if (item.isCall) {
       const { status } = stated;
       const ending = status === "completed" ? "finished" : status === "incomplete" ? "incomplete" : "undecided";
@@ -134,7 +134,7 @@ export class OutputItems {
 
   /** An entry of the final output closes its item, or gives a closed call the arguments that it lacked. */
   restateAtEnd(item: Item, stated: JsonObject): void {
-    if (!item.closed) this.close(item, stated, false);
+    if (!item.closed || item.garbled) this.close(item, stated, false);
     else if (item.isCall) this.sink.calls.supplyArguments(item.key, this.argumentsOf(stated));
   }
 
@@ -144,6 +144,23 @@ export class OutputItems {
       if (!item.closed && item.type === "message") this.messages.label(item);
       item.closed = true;
     }
+  }
+
+  private closeReasoning(item: Item, stated: JsonObject): void {
+    const { sink } = this;
+    const id = sink.intact(string(stated.id));
+    const data = sink.intact(string(stated.encrypted_content));
+    const content = reasoningContent(stated, data);
+    const additionalParams = pick(stated, "format", "signature");
+    if (!item.garbled) {
+      sink.reasoning.restate(item.key, { id, content, additionalParams });
+      return;
+    }
+    const hasIntactParams = sink.intact(string(stated.format) + string(stated.signature)) !== "";
+    sink.reasoning.supplement(item.key, { id, content, additionalParams: hasIntactParams ? additionalParams : {} });
+    // Without its encrypted content it waits for the final output.
+    item.garbled = data === "" || item.id === "";
+    if (!item.garbled) sink.reasoning.end(item.key);
   }
 
   private argumentsOf(stated: JsonObject): string {
@@ -158,7 +175,8 @@ export class OutputItems {
   }
 
   private identify(item: Item, { id, call_id, phase }: JsonObject): void {
-    const kept = (given: string, old: string): string => {
+    const kept = (stated: string, old: string): string => {
+      const given = this.sink.intact(stated);
       if (given !== "" && given !== old) this.sink.budget.reserve(given);
       return given || old;
     };

@@ -28,7 +28,7 @@ export class MessageItems {
   }
 
   restate(item: Item, parts: JsonObject[]): void {
-    const { text, unknown } = this.sink;
+    const { text, unknown, readsGarbledFrame } = this.sink;
     // A message that closes with no content at all has said nothing of its deltas.
     const streamed = new Map(parts.length > 0 ? item.blocks : []);
     for (const [index, part] of parts.entries()) {
@@ -39,12 +39,14 @@ export class MessageItems {
         continue;
       }
       const key = this.block(item, index, refusal);
-      text.restate(key, words, refusal);
+      if (!streamed.has(key) || this.sink.intact(words) === words) text.restate(key, words, refusal);
       const annotations = list(part.annotations).slice(streamed.get(key));
       if (annotations.length > 0) text.annotate(key, annotationParams(annotations, item.id));
+      item.blocks?.set(key, (streamed.get(key) ?? 0) + annotations.length);
       streamed.delete(key);
     }
-    for (const key of streamed.keys()) {
+    // A block that a garbled frame leaves out may be there under a damaged name.
+    for (const key of readsGarbledFrame ? [] : streamed.keys()) {
       text.retract(key);
       item.blocks?.delete(key);
     }

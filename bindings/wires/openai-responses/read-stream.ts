@@ -83,14 +83,15 @@ class ResponsesReader implements StreamReader {
         return this.readArguments(items.of(frame, "function_call"), frame, frame.arguments);
       case "response.custom_tool_call_input.delta":
       case "response.custom_tool_call_input.done": {
-        const item = this.context.customCalls ? items.of(frame, CUSTOM_CALL) : undefined;
-        if (item?.isCall) return this.readArguments(item, frame, frame.input);
+        const item = items.of(frame, CUSTOM_CALL);
+        if (item.isCall) return this.readArguments(item, frame, frame.input);
         break;
       }
       case "response.output_item.added":
         items.announce(frame, object(frame.item));
         return undefined;
       case "response.output_item.done":
+        if (this.hasLostType(object(frame.item))) break;
         items.close(items.closedBy(frame, object(frame.item)), object(frame.item), true);
         return undefined;
       case "response.output_text.annotation.added":
@@ -136,6 +137,11 @@ class ResponsesReader implements StreamReader {
     this.items.flush();
   }
 
+  /** An item whose type was damaged would be taken for a new one, of an unknown type. */
+  private hasLostType({ type }: JsonObject): boolean {
+    return this.sink.readsGarbledFrame && this.sink.intact(string(type)) === "";
+  }
+
   private paths(frame: JsonObject): DeltaPaths | undefined {
     const counts = typeof frame.sequence_number === "number" && this.sink.hasIntactCall;
     return PATHS[Number(this.items.neededIds)]?.[Number(counts)];
@@ -157,8 +163,8 @@ class ResponsesReader implements StreamReader {
 
   private describe({ id, model, usage }: JsonObject): void {
     const { sink } = this;
-    sink.responseId = string(id) || sink.responseId;
-    sink.model = string(model) || sink.model;
+    sink.responseId = sink.intact(string(id)) || sink.responseId;
+    sink.model = sink.intact(string(model)) || sink.model;
     if (isObject(usage)) sink.reportUsage(openaiUsage(usage, "responses"));
   }
 
@@ -182,11 +188,12 @@ class ResponsesReader implements StreamReader {
   private readFinalOutput(stated: JsonObject[], failed: boolean): void {
     const { items } = this;
     const { all } = items;
-    const isSettled = ({ closed, type, isCall }: Item, position: number): boolean =>
-      closed && type === stated[position]?.type && !(isCall && this.sink.calls.anyDeferred);
+    const isSettled = ({ closed, garbled, type, isCall }: Item, position: number): boolean =>
+      closed && !garbled && type === stated[position]?.type && !(isCall && this.sink.calls.anyDeferred);
     if (stated.length === all.length && all.every(isSettled)) return;
     for (const [position, streamed] of pairWithStreamed(stated, all).entries()) {
       const whole = stated[position] as JsonObject;
+      if (this.hasLostType(whole)) continue;
       const hasWords = !whole.call_id && (isGiven(whole.content) || isGiven(whole.summary));
       if (!failed || hasWords) items.restateAtEnd(streamed ?? items.open(position, whole), whole);
     }

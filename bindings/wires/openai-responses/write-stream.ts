@@ -81,7 +81,7 @@ export class ResponsesStreamWriter extends StreamWriter {
     this.output.writeText(sse({ ...nested, type: "error", error: nested, sequence_number: this.sequence++ }, "error"));
     if (!this.response) return;
     // Of the codes that make Codex stop retrying, this is the one for a request that can never succeed.
-    const isHopeless = failure.kind === "content-filter" || failure.kind === "invalid-request";
+    const isHopeless = ["content-filter", "invalid-request", "signature"].includes(failure.kind);
     const error = { code: isHopeless ? "invalid_prompt" : nested.code, message: nested.message };
     this.send("failed", { response: { ...this.response, status: "failed", error, output: this.items } });
   }
