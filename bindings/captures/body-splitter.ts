@@ -1,9 +1,12 @@
 import type { JsonObject } from "../util/json.js";
-import { encodeUtf8 } from "../util/utf8.js";
+import { decodeUtf8, encodeUtf8 } from "../util/utf8.js";
+import { CaptureError } from "./capture-error.js";
 import type { Entry } from "./entries.js";
 import { hasFailed, type ResponseHead } from "./http-head.js";
+import type { KeyMask } from "./keys/key-mask.js";
 import { restoreEvent } from "./logged-event.js";
 import { DONE } from "./registry.js";
+import { isRequest, requestSyntaxFault } from "./request-body.js";
 import { StreamTracker } from "./stream-tracker.js";
 
 /** What a capture says of a stream, apart from its body. */
@@ -32,6 +35,10 @@ const MAX_HELD_BYTES = 65536;
 const SSE_FIELD = /^(event|id|retry|error)?:/;
 /** A line of a log with none of these is a title or a fence. With one it may be a damaged event, which must be reported. */
 const MAY_BE_EVENT = /[{}"]/;
+const PAGE_START = /^<(!doctype|\?xml|html|head|body|meta|title|style|script|div|pre|center|h1|p)[\s>]/i;
+const PAGE_END = /<\/html>/i;
+/** What a terminal shows after a command's output: `me@host:~$ `, `PS C:\> `, or zsh's lone `%`. */
+const PROMPT = /^(?!data:|event:|id:|:)[^{"<\p{Cc}]{0,200}[$#%>❯➜](\s|$)/u;
 
 /** How the decoder takes a stream: as it is, event by event, or as one response with nothing after it. */
 type Form = "bytes" | "events" | "whole";
@@ -62,10 +69,15 @@ export class BodySplitter {
   private held: Entry[] = [];
   private heldBytes = 0;
   private followsComma = false;
+  /** Set inside an HTML page, where nothing is an event, whatever it looks like. */
+  inPage = false;
+  /** Whether a refusal's body has ended, which is known only of JSON. */
+  private hasWholeRefusal = false;
 
   constructor(
     private readonly sink: CaptureSink,
     readonly head: StreamHead,
+    private readonly keys: KeyMask,
   ) {}
 
   get hasBegun(): boolean {
@@ -79,7 +91,9 @@ export class BodySplitter {
   add(entry: Entry): void {
     const { facts, framing, text } = entry;
     if (hasFailed(this.head.response)) {
-      if (this.form || entry.kind !== "blank") this.flush(entry);
+      this.addToRefusal(entry);
+    } else if (this.inPage || ((!this.form || this.tracker.isClosed) && PAGE_START.test(text))) {
+      this.addToPage(entry);
     } else if (facts && framing) {
       const seen = { facts, framing, text };
       if (!this.form || this.opensArray || this.tracker.isOfNextStream(seen)) this.beginAt(entry);
@@ -91,12 +105,55 @@ export class BodySplitter {
     } else {
       // A log may start with its request, which is one long object.
       if (this.held.push(entry) > 1 || entry.kind !== "object") this.heldBytes += entry.bytes.length;
-      if (this.heldBytes > MAX_HELD_BYTES) this.flush();
+      if (this.heldBytes > MAX_HELD_BYTES) this.end();
     }
   }
 
+  /** No frame follows the entries that are held. */
   end(): void {
+    if (!this.form) this.refuseRequest();
+    else if (this.promptAt >= 0) this.held.length = this.promptAt;
+    // Text straight after Ollama's last object would spoil its line. Binary data is Bedrock's usage, cut short.
+    const endsInText = this.tracker.isClosed && !this.held.some(({ text }) => text.includes("\0"));
+    if (endsInText) this.held = this.held.filter(({ kind }) => kind !== "line");
     this.flush();
+  }
+
+  /** The decoder would call a request a stream that was cut, or one of no known wire. */
+  private refuseRequest(): void {
+    if (this.head.response) return;
+    const first = this.held.findIndex(({ kind }) => kind === "object");
+    if (first < 0) return;
+    const text = this.held.slice(first).map(({ bytes }) => decodeUtf8(bytes));
+    const { event } = this.held[first] as Entry;
+    const fault = isRequest(event)
+      ? "This is a request, not a response. Give what the provider sent back."
+      : !event && requestSyntaxFault(this.keys.text(text.join("")));
+    if (fault) throw new CaptureError(fault);
+  }
+
+  private addToRefusal(entry: Entry): void {
+    if (this.hasWholeRefusal || (!this.form && entry.kind === "blank")) return;
+    this.hasWholeRefusal = !this.form && entry.kind === "object" && entry.event !== undefined;
+    this.flush(entry);
+  }
+
+  /** The page is a stream of its own, which the decoder names from its first byte. */
+  private addToPage(entry: Entry): void {
+    if (!this.inPage) {
+      this.held = [];
+      this.sink.begin(this.form ? { label: this.head.label } : this.head);
+      this.form = "bytes";
+      this.tracker = new StreamTracker();
+      this.tracker.add({ facts: { role: "error" }, framing: "json", text: "" });
+    }
+    this.inPage = !PAGE_END.test(entry.text);
+    this.write(entry);
+  }
+
+  /** The place of a shell's prompt among the held entries, or -1. What follows it is another command's. */
+  private get promptAt(): number {
+    return this.held.findIndex(({ kind, text }) => kind === "line" && PROMPT.test(text));
   }
 
   private get opensArray(): boolean {
@@ -107,7 +164,7 @@ export class BodySplitter {
     if (framing === "sse" || framing === "binary") return true;
     if (!this.form) return false;
     // Bedrock's usage follows its last event. A damaged line there is more likely the next stream's first.
-    if (framing === "json") return event !== undefined || !this.tracker.isClosed;
+    if (framing === "json") return (event !== undefined || !this.tracker.isClosed) && this.promptAt < 0;
     return this.held.length === 0 && kind !== "line" && text !== "[";
   }
 

@@ -6,7 +6,7 @@ export interface ResponseHead {
 
 /** Not anchored at the start: curl writes the next response straight after a body that has no last line break. */
 const STATUS_LINE = /HTTP\/\d(?:\.\d)? (\d{3})(?: [\w '-]*)?[\r\n]*$/;
-const HEADER_LINE = /^(?!data:|event:)([\w!#$%&'*+.^`|~-]+):(.*)/;
+const HEADER_LINE = /^(?:< )?(?!data:|event:)([\w!#$%&'*+.^`|~-]+):(.*)/;
 /** Only the end of a line is searched, so that a long one costs no more than a short one. */
 const MAX_STATUS_LINE = 80;
 
@@ -14,6 +14,16 @@ const MAX_STATUS_LINE = 80;
 export function statusLineOf(line: string): { status: number; length: number } | undefined {
   const match = STATUS_LINE.exec(line.slice(-MAX_STATUS_LINE));
   return match ? { status: Number(match[1]), length: match[0].length } : undefined;
+}
+
+/** Whether a line shows that `curl -v` wrote the capture. */
+export function startsCurlTrace(line: string): boolean {
+  return /^(> [A-Z]+ \S+ HTTP\/\d|< HTTP\/\d|\* +(Trying|Connected to|Host) )/.test(line);
+}
+
+/** Whether a line of `curl -v` is curl's own: a note, the request, or the end of a head. */
+export function isCurlTrace(line: string): boolean {
+  return /^([*>]\s|[{}] \[\d+ bytes data\]|<\s*$)/.test(line);
 }
 
 export function addHeader(headers: Headers, name: string, value: string): void {

@@ -3,10 +3,11 @@ import { list, object, string } from "../codec/fields.js";
 import { fromBase64 } from "../util/base64.js";
 import { isObject, type JsonObject, type JsonValue, parseJson } from "../util/json.js";
 import { decodeUtf8 } from "../util/utf8.js";
+import { factsOf } from "./registry.js";
 
 /** Members whose keys the user or the model chose. */
 const USER_DATA = ["args", "response"];
-const BARE_ERROR_MEMBERS = ["message", "Message", "detail", "id", "code", "request_id"];
+const BARE_ERROR_MEMBERS = ["message", "Message", "detail", "id", "code", "request_id", "messages"];
 /** No SDK's schema is this deep. */
 const SCHEMA_DEPTH = 12;
 
@@ -35,10 +36,23 @@ function bytesOf(value: JsonValue | undefined): Uint8Array | undefined {
  * `{"detail":[{"msg":"Field required"}]}`. A logger's line has a `message` too, but also a level or a time.
  */
 function bareErrorMessage(event: JsonObject): string {
-  if (!Object.keys(event).every((key) => BARE_ERROR_MEMBERS.includes(key))) return "";
-  const { message, Message, detail } = event;
-  const details = list(detail).map((entry) => string(object(entry).msg));
-  return string(message ?? Message) || string(detail) || string(object(detail).message) || details.join("; ");
+  const { message, Message, detail, errors, messages } = event;
+  const isBare = Object.keys(event).every((key) => BARE_ERROR_MEMBERS.includes(key));
+  if (!isBare && !listsErrors(event)) return "";
+  return wordsOf(message ?? Message) || wordsOf(detail) || wordsOf(errors) || wordsOf(messages);
+}
+
+/** As Cloudflare's `{"success":false,"errors":[…],"messages":[]}`. A request's `messages` have roles, or a model. */
+function listsErrors(event: JsonObject): boolean {
+  const { errors, messages, success, model, level } = event;
+  if (!(errors || messages) || success === true || model || level) return false;
+  const isRefusal = success === false || Boolean(errors || event.detail) || Number(event.status ?? event.code) >= 400;
+  return (isRefusal || !list(messages).some((turn) => object(turn).role)) && !factsOf(event);
+}
+
+function wordsOf(said: JsonValue | undefined): string {
+  const words = [said].flat().map((entry) => (isObject(entry) ? string(entry.message ?? entry.msg) : string(entry)));
+  return words.filter(Boolean).join("; ");
 }
 
 /** The event in its usual form, if it was in a wrapper, in Python's spelling or a bare error. Any other event is returned as it is. */

@@ -26,6 +26,8 @@ export interface CaptureRecord {
 
 /** The first letters of `HTTP/`, `data:` and `event:`. No line of JSON starts with one. */
 const NOT_JSON = Array.from("Hde", (character) => character.charCodeAt(0));
+/** `curl -v` notes each read as `{ [5 bytes data]`. */
+const CURL_TRACE = [OPEN_BRACE, SPACE, OPEN_BRACKET];
 /** Engines cannot make a string of twice this size. */
 const MAX_RECORD_BYTES = 256 * 2 ** 20;
 
@@ -97,7 +99,7 @@ export class RecordScanner {
   /** The last record, if the capture ends inside one. */
   end(): CaptureRecord[] {
     const { bytes } = this.carry;
-    return bytes.length > 0 ? [{ kind: this.object ? "object" : "line", bytes }] : [];
+    return bytes.length > 0 ? [{ kind: bytes[0] === OPEN_BRACE ? "object" : "line", bytes }] : [];
   }
 
   private next(bytes: Uint8Array): CaptureRecord | undefined {
@@ -106,9 +108,11 @@ export class RecordScanner {
     const first = bytes[0];
     if (isBlank(first)) return take("blank", 1);
     if (BYTE_ORDER_MARK.every((byte, at) => (bytes[at] ?? byte) === byte)) return take("blank", BYTE_ORDER_MARK.length);
-    if (first === OPEN_BRACE) {
+    if (first === OPEN_BRACE && !this.object && bytes.length < CURL_TRACE.length) return undefined;
+    if (first === OPEN_BRACE && !CURL_TRACE.every((byte, at) => bytes[at] === byte)) {
+      const from = this.object ? this.searched : 0;
       this.object ??= new ObjectScan();
-      const end = this.object.endIn(bytes, this.searched);
+      const end = this.object.endIn(bytes, from);
       if (end >= 0) this.object = undefined;
       return take("object", end);
     }

@@ -1,9 +1,16 @@
-import { type CaptureSink, describeError, type Piece, pushPiece, type StreamHead } from "../captures/index.js";
-import { type Decoder, StreamDecoder } from "../decoder/decoder.js";
+import {
+  type CaptureSink,
+  describeError,
+  KeyMask,
+  MaskedDecoder,
+  type Piece,
+  type StreamHead,
+} from "../captures/index.js";
+import { StreamDecoder } from "../decoder/decoder.js";
 import { openDefaultEngine } from "../engines/wasm/engine.js";
 import type { StreamItem } from "../model/items.js";
 import type { DecodeOptions } from "../model/options.js";
-import { escapeControls } from "./escape.js";
+import { complaint, escapeControls } from "./terminal.js";
 import { Transcript } from "./transcript.js";
 
 interface PrintOptions {
@@ -20,19 +27,16 @@ export interface Output {
 /** Input that is no stream may never end, as with `yes | deltafold`. */
 const MAX_FOREIGN_LINES = 100_000;
 
-export function complaint(message: string): string {
-  return `deltafold: ${escapeControls(message)}\n`;
-}
-
 /** Decodes each stream of a capture, and collects what to print. */
 export class Printer implements CaptureSink {
+  readonly keys = new KeyMask();
   allCompleted = true;
   /** Set when the input has gone on for long, and shown no known wire. */
   givesUp = false;
   private outputs: Output[] = [];
   private streams = 0;
   private pieces = 0;
-  private decoder: Decoder | undefined;
+  private decoder: MaskedDecoder | undefined;
   private readonly transcript: Transcript;
   /** Names the stream in a complaint, where the capture has several. */
   private place = "";
@@ -49,9 +53,13 @@ export class Printer implements CaptureSink {
     const isNamed = this.streams > 1 || label !== undefined;
     this.place = isNamed ? `${name}: ` : "";
     this.pieces = 0;
-    this.decoder = new StreamDecoder(openDefaultEngine, { ...this.options.decode, response });
+    const decoder = new StreamDecoder(openDefaultEngine, { ...this.options.decode, response });
+    this.decoder = new MaskedDecoder(decoder, this.keys);
     if (isNamed && this.options.format === "transcript") {
-      this.print("stdout", `${this.streams > 1 ? "\n" : ""}${this.transcript.heading(name, label)}`);
+      this.print(
+        "stdout",
+        `${this.streams > 1 ? "\n" : ""}${this.transcript.heading(name, label && this.keys.text(label))}`,
+      );
     }
     if (note) this.print("stderr", complaint(this.place + note));
   }
@@ -59,7 +67,7 @@ export class Printer implements CaptureSink {
   write(piece: Piece): void {
     const { decoder } = this;
     if (!decoder) return;
-    this.show(decoder, pushPiece(decoder, piece));
+    this.show(decoder, decoder.push(piece));
     if (++this.pieces === MAX_FOREIGN_LINES) this.givesUp = decoder.completion().wire === undefined;
   }
 
@@ -71,7 +79,7 @@ export class Printer implements CaptureSink {
     return this.outputs.splice(0);
   }
 
-  private show(decoder: Decoder, items: StreamItem[]): void {
+  private show(decoder: MaskedDecoder, items: StreamItem[]): void {
     const { format } = this.options;
     for (const item of items) {
       const isLast = item.type === "final" || (item.type === "error" && item.error.fatal);

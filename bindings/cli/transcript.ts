@@ -5,7 +5,7 @@ import type { StreamFinal } from "../model/final.js";
 import type { StreamItem } from "../model/items.js";
 import { nameOfUnknown } from "../model/unknown-name.js";
 import { isObject, type JsonValue } from "../util/json.js";
-import { escapeControls } from "./escape.js";
+import { escapeControls } from "./terminal.js";
 
 // Select Graphic Rendition codes.
 const BOLD = 1;

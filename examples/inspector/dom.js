@@ -37,7 +37,7 @@ const LONG_STRING = 2000;
 export function briefJson(value, indent) {
   const shorten = (_, member) =>
     typeof member === "string" && member.length > LONG_STRING
-      ? `${member.slice(0, LONG_STRING)}… (${numeral(member.length)} characters)`
+      ? `${member.slice(0, LONG_STRING)}… [cut here: ${numeral(member.length)} characters in all]`
       : member;
   return JSON.stringify(value, shorten, indent);
 }

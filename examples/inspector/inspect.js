@@ -1,6 +1,6 @@
 // What the page shows of a stream, as plain data.
 import { createDecoder } from "deltafold";
-import { pushPiece } from "deltafold/captures";
+import { MaskedDecoder } from "deltafold/captures";
 import { emptyView, reduceItem } from "deltafold/ui";
 
 export const sizeOf = ({ pieces }) => pieces.reduce((size, { bytes }) => size + bytes.length, 0);
@@ -19,11 +19,13 @@ function* piecesWithin({ pieces }, length) {
 /** Decodes the first `length` bytes of a stream. Unless it is left `open`, its body ends there. */
 export function inspect(stream, { wire, length = Number.POSITIVE_INFINITY, open = false }) {
   const decoder = createDecoder({ wire, response: stream.response });
-  const items = [...piecesWithin(stream, length)].flatMap((piece) => pushPiece(decoder, piece));
-  if (!open) for (const item of decoder.end()) items.push(item);
-  const completion = decoder.completion();
+  const masked = new MaskedDecoder(decoder, stream.keys);
+  const pushed = [...piecesWithin(stream, length)].flatMap((piece) => masked.push(piece));
+  const items = pushed.concat(open ? masked.release() : masked.end());
+  const completion = masked.completion();
   decoder.cancel();
-  return { items, completion, view: items.reduce(reduceItem, emptyView), engine: decoder.engine };
+  const view = items.reduce(reduceItem, emptyView);
+  return { items, completion, view, engine: decoder.engine, hasMaskedDelta: masked.hasMaskedDelta };
 }
 
 export function summarize({ status, wire, model, usage, final }, { response }) {

@@ -1,12 +1,14 @@
-import { describeError, readCapture } from "deltafold/captures";
+import { describeError } from "deltafold/captures";
 import { readRequest } from "deltafold/request";
+import { showInBox } from "./box.js";
 import { element, fill, fillList, numeral, page, say } from "./dom.js";
 import { compareEngines } from "./engines.js";
 import { showEvents } from "./events.js";
+import { keep, onReturn } from "./history.js";
 import { onInput } from "./input.js";
 import { inspect, sizeOf, summarize } from "./inspect.js";
 import { drawMessage } from "./message.js";
-import { findRequest } from "./request.js";
+import { readSources } from "./sources.js";
 import { showReplay, showTranslation } from "./target.js";
 
 const CLIENT_WIRES = ["openai-chat", "openai-responses", "anthropic", "gemini"];
@@ -15,7 +17,7 @@ const STREAM_PANELS = ["overview", "cutControls", "messagePanel", "eventsPanel",
 const EXCERPT_LENGTH = 200;
 
 const chosenWire = () => page.wire.value || undefined;
-let bytes = new Uint8Array();
+let reading = readSources([]);
 /** The one whose details are shown. */
 let stream;
 
@@ -67,8 +69,7 @@ function drawStreamRow(row, index) {
   );
 }
 
-function drawCapture() {
-  const streams = readCapture(bytes);
+function drawCapture(streams) {
   showPanels(streams.length > 1 ? ["streamList", ...STREAM_PANELS] : STREAM_PANELS);
   fill(page.streams, streams.length > 1 ? streams.map(drawStreamRow) : []);
   select(streams[0]);
@@ -88,22 +89,32 @@ function drawRequest(found) {
 
 function draw() {
   stream = undefined;
-  say(page.problem);
+  const { request, streams, problems } = reading;
+  say(page.problem, problems.join("\n"));
   try {
-    const request = findRequest(bytes);
-    if (bytes.length === 0) showPanels([]);
-    else if (request) drawRequest(request);
-    else drawCapture();
+    if (request) drawRequest(request);
+    else if (streams.length > 0) drawCapture(streams);
+    else showPanels([]);
   } catch (error) {
     showPanels([]);
     say(page.problem, error.message);
   }
 }
 
-for (const list of [page.wire, page.target]) list.append(...WIRES.map((wire) => new Option(wire)));
-onInput((loaded) => {
-  bytes = loaded;
+function load(sources) {
+  reading = readSources(sources);
+  showInBox(sources, reading);
   draw();
+}
+
+for (const list of [page.wire, page.target]) list.append(...WIRES.map((wire) => new Option(wire)));
+onInput((sources) => {
+  load(sources);
+  keep(sources);
+});
+onReturn(({ sources, isLost }) => {
+  if (isLost) say(page.problem, "The capture was too large to keep while you were away. Choose it again.");
+  else load(sources);
 });
 page.wire.addEventListener("input", draw);
 for (const control of [page.position, page.open]) control.addEventListener("input", () => drawStream(true));

@@ -1,4 +1,5 @@
 // Tells a request from a capture, and guesses its wire, which a gateway would know from the path.
+import { isRequest } from "deltafold/captures";
 
 const list = (value) => (Array.isArray(value) ? value : []);
 const hasAny = (body, names) => names.some((name) => name in body);
@@ -30,7 +31,13 @@ function wireOfMessages(body) {
   return !isChat && "max_tokens" in body && /^claude/.test(body.model) ? "anthropic" : "openai-chat";
 }
 
-/** `{ text, wire }`, or nothing unless the bytes are one JSON object with a conversation in it. */
+function wireOf(body) {
+  if ("contents" in body) return "gemini";
+  if ("messages" in body) return wireOfMessages(body);
+  return hasAny(body, INTERACTIONS_MEMBERS) ? "gemini-interactions" : "openai-responses";
+}
+
+/** `{ text, body, wire }`, or nothing unless the bytes are one JSON object with a conversation in it. */
 export function findRequest(bytes) {
   let text;
   let body;
@@ -40,11 +47,5 @@ export function findRequest(bytes) {
   } catch {
     return undefined;
   }
-  if (typeof body !== "object" || body === null || hasAny(body, ["choices", "object", "error"])) {
-    return undefined;
-  }
-  if ("contents" in body) return { text, wire: "gemini" };
-  if ("messages" in body) return { text, wire: wireOfMessages(body) };
-  if (!("input" in body)) return undefined;
-  return { text, wire: hasAny(body, INTERACTIONS_MEMBERS) ? "gemini-interactions" : "openai-responses" };
+  return isRequest(body) ? { text, body, wire: wireOf(body) } : undefined;
 }

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { CaptureReader, pushPiece, readCapture } from "../../bindings/captures/index.js";
+import { CaptureReader, KeyMask, MaskedDecoder, readCapture } from "../../bindings/captures/index.js";
 import { createDecoder } from "../../bindings/index.js";
 import { cutEvery } from "../support/bodies.js";
 import { joined } from "../support/captures.js";
@@ -9,9 +9,11 @@ import { numberMinted } from "../support/minted.js";
 /** What the decoder makes of one body. */
 export const direct = (body, options) => numberMinted(decodeChunks([body], options).completion);
 
-export function completionOf({ response, pieces }) {
-  const decoder = createDecoder({ response });
-  for (const piece of pieces) pushPiece(decoder, piece);
+export const completionOf = (stream) => maskedCompletionOf(stream, new KeyMask());
+
+function maskedCompletionOf({ response, pieces }, keys) {
+  const decoder = new MaskedDecoder(createDecoder({ response }), keys);
+  for (const piece of pieces) decoder.push(piece);
   decoder.end();
   return numberMinted(decoder.completion());
 }
@@ -20,14 +22,18 @@ export function completionOf({ response, pieces }) {
 export function completionsOf(...pieces) {
   const bytes = joined(...pieces);
   const streams = [];
-  const reader = new CaptureReader({
-    begin: (head) => streams.push({ ...head, pieces: [] }),
-    write: (piece) => streams.at(-1).pieces.push(piece),
-  });
+  const keys = new KeyMask();
+  const reader = new CaptureReader(
+    {
+      begin: (head) => streams.push({ ...head, pieces: [] }),
+      write: (piece) => streams.at(-1).pieces.push(piece),
+    },
+    keys,
+  );
   for (const chunk of cutEvery(bytes, bytes.length < 50_000 ? 1 : 4099)) reader.push(chunk);
   reader.end();
-  const completions = readCapture(bytes).map(completionOf);
-  expect(streams.map(completionOf)).toStrictEqual(completions);
+  const completions = readCapture(bytes, keys).map((stream) => maskedCompletionOf(stream, keys));
+  expect(streams.map((stream) => maskedCompletionOf(stream, keys))).toStrictEqual(completions);
   return completions;
 }
 

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { syntheticBody } from "../support/bodies.js";
 import { curled, har, harEntry, joined, jsonl, sdkEvents } from "../support/captures.js";
 import { anthropicBody, block, chatBody, finish, messageEnd, messageStart, says } from "../support/events.js";
+import { CAPTURES_WITH_KEYS, leakOf } from "../support/keys.js";
 import { runNode } from "../support/run.js";
 
 const deltafold = (args, input) => runNode(["dist/cli.js", ...args], { input });
@@ -59,4 +60,20 @@ test("input that is no stream is refused without waiting for its end", async () 
   child.stdin.on("error", () => {}).write("y\n".repeat(200_000));
   const [stderr, [code]] = await Promise.all([child.stderr.toArray(), once(child, "exit")]);
   expect([code, stderr.join("")]).toStrictEqual([1, expect.stringContaining("not-a-stream")]);
+});
+
+test.each([[[]], [["--json"]], [["--events"]]])("no key is printed under %j", async (args) => {
+  const captures = CAPTURES_WITH_KEYS.filter((_, at) => at % 5 === 0);
+  for (const [name, key, capture] of captures) {
+    const { stdout, stderr } = await deltafold(args, capture);
+    expect([leakOf(key, stdout + stderr), (stdout + stderr).includes("[key]")], name).toStrictEqual([undefined, true]);
+  }
+});
+
+test("a request is named as one", async () => {
+  expect(await deltafold([], '{"model":"m","messages":[],}')).toStrictEqual({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringMatching(/^deltafold: This is a request, but it is not valid JSON: /),
+  });
 });

@@ -7,6 +7,7 @@ import { openInspector } from "./inspector.js";
 
 const SCREENS = { desktop: { width: 1360, height: 900 }, phone: { width: 375, height: 740 } };
 const MIN_CONTRAST = 4.5;
+const MIN_TOUCH_SIZE = 44;
 
 const citation = {
   url: `https://example.com/${"otters/".repeat(12)}`,
@@ -54,6 +55,13 @@ function contrasts() {
     });
 }
 
+/** Runs in the page: the shorter side of everything that can be tapped. */
+function touchSizes() {
+  return [...document.querySelectorAll("button, select, label, summary, input[type=text], input[type=range]")]
+    .filter((node) => node.checkVisibility())
+    .map((node) => Math.min(node.offsetWidth, node.offsetHeight));
+}
+
 test.each(Object.keys(SCREENS).flatMap((screen) => ["light", "dark"].map((scheme) => [screen, scheme])))(
   "on a %s in %s mode, nothing overflows and all text is legible",
   async (screen, colorScheme) => {
@@ -64,6 +72,9 @@ test.each(Object.keys(SCREENS).flatMap((screen) => ["light", "dark"].map((scheme
       await page.selectOption("#target", "anthropic");
       await page.screenshot({ path: `build/inspector/${scene}-${screen}-${colorScheme}.png`, fullPage: true });
       expect(await page.evaluate(() => document.documentElement.scrollWidth), scene).toBe(SCREENS[screen].width);
+      if (screen === "phone") {
+        expect(Math.min(...(await page.evaluate(touchSizes))), scene).toBeGreaterThanOrEqual(MIN_TOUCH_SIZE);
+      }
       const ratios = await page.evaluate(contrasts);
       expect(ratios.length, scene).toBeGreaterThan(10);
       expect(Math.min(...ratios), scene).toBeGreaterThanOrEqual(MIN_CONTRAST);

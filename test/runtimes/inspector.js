@@ -13,5 +13,16 @@ export async function openInspector(options) {
   const paste = (capture) => page.fill("#body", Buffer.from(capture).toString());
   const choose = (capture) =>
     page.setInputFiles("#file", { name: "capture", mimeType: "text/plain", buffer: Buffer.from(capture) });
-  return { page, shows, paste, choose };
+  const drop = async (files) => {
+    const dataTransfer = await page.evaluateHandle(
+      (named) => {
+        const transfer = new DataTransfer();
+        for (const [name, bytes] of named) transfer.items.add(new File([Uint8Array.from(bytes)], name));
+        return transfer;
+      },
+      Object.entries(files).map(([name, capture]) => [name, [...Buffer.from(capture)]]),
+    );
+    await page.dispatchEvent("body", "drop", { dataTransfer });
+  };
+  return { page, shows, paste, choose, drop };
 }

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { syntheticBody } from "../support/bodies.js";
 import { curled, har, harEntry, joined, jsonl, KEY, sdkEvents } from "../support/captures.js";
 import * as events from "../support/events.js";
+import { CAPTURES_WITH_KEYS, leakOf } from "../support/keys.js";
 import { openInspector } from "./inspector.js";
 
 const { anthropicBody, block, callStart, chatBody, finish, messageEnd, messageStart, response, responsesBody, says } =
@@ -154,16 +155,102 @@ test("the engines get a ratio only on a long stream that completed", async () =>
 });
 
 test("a binary stream can be dropped", async () => {
-  const { page, shows } = await openInspector();
-  const dataTransfer = await page.evaluateHandle(
-    (bytes) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(bytes)], "body.bin"));
-      return transfer;
-    },
-    [...syntheticBody("bedrock")],
-  );
-  await page.dispatchEvent("body", "drop", { dataTransfer });
+  const { shows, drop } = await openInspector();
+  await drop({ "body.bin": syntheticBody("bedrock") });
   await shows("summary", "complete · bedrock");
-  expect(await page.isEditable("#body")).toBe(false);
+  await shows("loaded", "not UTF-8 text");
+});
+
+test("every dropped file is read, or named with what is wrong", async () => {
+  const { shows, drop } = await openInspector();
+  await drop({
+    "a.sse": syntheticBody("anthropic"),
+    "b.har": har(),
+    "c.bin": syntheticBody("bedrock"),
+    "d.json": '{"model":"m","input":"Hi"}',
+  });
+  await shows("streams", /^1 · a\.sse · complete · anthropic.*2 · c\.bin · complete · bedrock/s);
+  await shows("problem", /^b\.har: The HAR file holds no LLM call\nd\.json: This is a request/);
+});
+
+test("no view shows a key, wherever the capture has it", async () => {
+  const { page, shows, choose } = await openInspector();
+  const [plain, vendor] = ["quiet-otter-holds-paws", "sk-proj-MadeUp0123456789abcdefghij"];
+  const request = JSON.stringify({ model: "m", api_key: plain, messages: [{ role: "user", content: vendor + plain }] });
+  const more = [
+    ["a request's member", plain, request],
+    ["a request's text", vendor, request],
+    ["a request that is not JSON", plain, request.slice(0, -1)],
+    ["a cut HAR file", KEY, har(harEntry("https://example.com/v1/messages")).slice(0, -40)],
+    ["a model's deltas", vendor, chatBody(says(vendor.slice(0, 18)), says(vendor.slice(18)), finish())],
+    ["UTF-16 text", vendor, Buffer.from(`\ufeff${vendor}`, "utf16le")],
+    ["an error after the first", plain, chatBody({ error: "No" }, { error: `Invalid API key: ${plain}` })],
+  ];
+  for (const [name, key, capture] of [...CAPTURES_WITH_KEYS, ...more]) {
+    await page.dispatchEvent("#clear", "click");
+    await shows("loaded", /^$/);
+    await choose(capture);
+    await shows("loaded", "bytes");
+    const text = (await page.textContent("body")) + (await page.inputValue("#body"));
+    expect(leakOf(key, text.replaceAll("\0", "")), name).toBeUndefined();
+  }
+});
+
+test("a pasted key is masked in the box, which can still be edited", async () => {
+  const { page, shows, paste } = await openInspector();
+  await paste(`{"error":"Not ${KEY}"}`);
+  await shows("errors", "providerNot [key]");
+  expect([await page.inputValue("#body"), await page.isEditable("#body")]).toStrictEqual([
+    '{"error":"Not [key]"}',
+    true,
+  ]);
+});
+
+test("a translation and a replay are whole, or say that they are not", async () => {
+  const { page, shows, paste, choose } = await openInspector();
+  const text = "word ".repeat(1000);
+  const asking = (content) => JSON.stringify({ model: "m", messages: [{ role: "user", content }] });
+  for (const [capture, title] of [
+    [asking(text), "Translation"],
+    [chatBody(says(text), finish()), "Replay"],
+  ]) {
+    await paste(capture);
+    await shows("targetTitle", title);
+    await shows("replay", `"${text}"`);
+    expect(await page.isVisible("#shortened")).toBe(false);
+  }
+  await choose(asking(text.repeat(70)));
+  await shows("replay", "[cut here: 350,000 characters in all]");
+  await page.check("#showsWhole");
+  expect((await page.textContent("#replay")).includes(text.repeat(70))).toBe(true);
+});
+
+test("a broken request and an error body are told from a request", async () => {
+  const { shows, paste } = await openInspector();
+  await paste('{"model":"m","messages":[{"role":"user","content":"Hi"},]}');
+  await shows("problem", "This is a request, but it is not valid JSON");
+  await paste('{"success":false,"errors":[{"message":"No route"}],"messages":[]}');
+  await shows("errors", "providerNo route");
+});
+
+test("Back brings the result back, until it is cleared", async () => {
+  const { page, shows, paste, choose } = await openInspector();
+  const leaveAndReturn = async () => {
+    await page.goto(new URL("style.css", page.url()).href);
+    await page.goBack();
+  };
+  for (const [load, wire] of [
+    [paste, "anthropic"],
+    [choose, "bedrock"],
+  ]) {
+    await load(syntheticBody(wire));
+    await shows("summary", `complete · ${wire}`);
+    await page.selectOption("#target", "gemini");
+    await leaveAndReturn();
+    await shows("summary", `complete · ${wire}`);
+    await shows("replay", "functionCall");
+  }
+  await page.click("#clear");
+  await leaveAndReturn();
+  expect([await page.isVisible("#overview"), await page.inputValue("#body")]).toStrictEqual([false, ""]);
 });

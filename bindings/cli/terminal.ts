@@ -5,3 +5,8 @@ const UNSAFE = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 export function escapeControls(text: string): string {
   return text.replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
+
+/** A line for standard error. */
+export function complaint(message: string): string {
+  return `deltafold: ${escapeControls(message)}\n`;
+}
