@@ -105,13 +105,19 @@ export class BodySplitter {
     } else {
       // A log may start with its request, which is one long object.
       if (this.held.push(entry) > 1 || entry.kind !== "object") this.heldBytes += entry.bytes.length;
-      if (this.heldBytes > MAX_HELD_BYTES) this.end();
+      if (this.heldBytes > MAX_HELD_BYTES) this.writeHeld();
     }
   }
 
-  /** No frame follows the entries that are held. */
   end(): void {
-    if (!this.form) this.refuseRequest();
+    const hasOnlyRequest = !this.form && !this.head.response && this.held.some(({ event }) => isRequest(event));
+    if (hasOnlyRequest) throw new CaptureError("This is a request, not a response. Give what the provider sent back.");
+    this.writeHeld();
+  }
+
+  /** For entries that no frame follows. */
+  private writeHeld(): void {
+    if (!this.form) this.refuseBrokenRequest();
     else if (this.promptAt >= 0) this.held.length = this.promptAt;
     // Text straight after Ollama's last object would spoil its line. Binary data is Bedrock's usage, cut short.
     const endsInText = this.tracker.isClosed && !this.held.some(({ text }) => text.includes("\0"));
@@ -119,16 +125,12 @@ export class BodySplitter {
     this.flush();
   }
 
-  /** The decoder would call a request a stream that was cut, or one of no known wire. */
-  private refuseRequest(): void {
-    if (this.head.response) return;
+  /** The decoder would call it a stream that was cut. */
+  private refuseBrokenRequest(): void {
     const first = this.held.findIndex(({ kind }) => kind === "object");
-    if (first < 0) return;
-    const text = this.held.slice(first).map(({ bytes }) => decodeUtf8(bytes));
-    const { event } = this.held[first] as Entry;
-    const fault = isRequest(event)
-      ? "This is a request, not a response. Give what the provider sent back."
-      : !event && requestSyntaxFault(this.keys.text(text.join("")));
+    if (first < 0 || this.held[first]?.event || this.head.response) return;
+    const texts = this.held.slice(first).map(({ bytes }) => decodeUtf8(bytes));
+    const fault = requestSyntaxFault(this.keys.text(texts.join("")));
     if (fault) throw new CaptureError(fault);
   }
 

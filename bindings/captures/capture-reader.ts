@@ -32,16 +32,18 @@ export function collectingSink(streams: CapturedStream[]): CaptureSink {
 }
 
 /** The keys that an entry states. Those that a model writes are found as its stream is decoded. */
-function keysOf({ kind, text, event, facts, framing }: Entry, response: ResponseHead | undefined): string[] {
+function keysOf({ kind, text, event, facts, framing }: Entry, body: BodySplitter | undefined): string[] {
+  const isRefusal = hasFailed(body?.head.response);
   if (kind === "blank" || facts === DONE) return [];
-  if (event && (facts?.role === "error" || hasFailed(response))) return keysInErrorJson(event);
+  if (event && (facts?.role === "error" || isRefusal)) return keysInErrorJson(event);
   if (event && !facts) return keysInJson(event);
   if (event) {
     const aside = event.error ?? object(event.response).error ?? event.sdkHttpResponse;
     return aside ? keysInErrorJson(aside) : [];
   }
   // The decoder quotes only the start of what it cannot read, which may end inside a key.
-  return framing === "sse" || hasFailed(response) ? keysInError(text) : keysInText(text);
+  const isDamagedFrame = framing === "sse" || (framing !== undefined && body?.recognized);
+  return isDamagedFrame || isRefusal ? keysInError(text) : keysInText(text);
 }
 
 /** The streams in the response of a HAR entry, or none if it is no LLM call. */
@@ -56,7 +58,7 @@ function streamsOf({ label, response, body, isCall }: HarEntry, keys: KeyMask): 
   for (const entry of entries) splitter.add(entry);
   splitter.end();
   if (!isCall && !splitter.recognized) return [];
-  keys.add(entries.flatMap((entry) => keysOf(entry, response)));
+  keys.add(entries.flatMap((entry) => keysOf(entry, splitter)));
   return streams;
 }
 
@@ -96,7 +98,7 @@ export class CaptureReader {
   private read(record: CaptureRecord): void {
     const entry = readEntry(record);
     if (!this.head && this.readHar(entry)) return;
-    this.keys.add(keysOf(entry, this.head ? undefined : this.body.head.response));
+    this.keys.add(keysOf(entry, this.head ? undefined : this.body));
     this.isCurlVerbose ||= startsCurlTrace(entry.text);
     if (this.isCurlVerbose && entry.kind === "line" && isCurlTrace(entry.text)) {
       if (entry.text.startsWith("<")) this.head = undefined;

@@ -1,4 +1,4 @@
-import { count, list, object, string } from "../codec/fields.js";
+import { list, object, string } from "../codec/fields.js";
 import { fromBase64 } from "../util/base64.js";
 import { isObject, type JsonObject, type JsonValue, parseJson } from "../util/json.js";
 import { encodeUtf8 } from "../util/utf8.js";
@@ -78,7 +78,8 @@ export function readHarEntry({ request: sent, response: received }: JsonObject):
   const fetchesAnswer = FETCHED_ANSWER.test(url.pathname) || string(content.mimeType).includes("event-stream");
   if (method !== "POST" && !(method === "GET" && fetchesAnswer)) return undefined;
 
-  const head = count(response.status) > 0 ? { status: count(response.status), headers: new Headers() } : undefined;
+  const status = Number(response.status);
+  const head = status > 0 ? { status, headers: new Headers() } : undefined;
   if (head) for (const [name, value] of pairsOf(response.headers)) addHeader(head.headers, name, value);
   const { text } = object(request.postData);
   const sentJson = parseJson(string(text));

@@ -3,7 +3,18 @@ import { KeyMask, MaskedDecoder, readCapture } from "../../bindings/captures/ind
 import { createDecoder } from "../../bindings/index.js";
 import { syntheticBody } from "../support/bodies.js";
 import { curled, joined } from "../support/captures.js";
-import { callPiece, callStart, chatBody, chunk, finish, says } from "../support/events.js";
+import {
+  anthropicBody,
+  block,
+  callPiece,
+  callStart,
+  chatBody,
+  chunk,
+  finish,
+  messageEnd,
+  messageStart,
+  says,
+} from "../support/events.js";
 import { CAPTURES_WITH_KEYS, leakOf } from "../support/keys.js";
 import { WIRES } from "../support/synthetic.js";
 
@@ -71,6 +82,15 @@ test.each([
   "No tool output found for function call call_MadeUp0123456789abcdefgh.",
 ])("an error without a key is left as it is: %s", (message) => {
   expect(messageIn(chatBody({ error: { message } }))).toBe(message);
+});
+
+test("a hosted tool's links keep their parameters, but for a key", () => {
+  const resultOf = (key) => ({
+    type: "web_search_tool_result",
+    content: [{ url: `https://example.com:8080/watch2?v=fzAVNg32R2M&token=${key}` }],
+  });
+  const [{ completion }] = shown(anthropicBody(messageStart(), block(0, resultOf("made-up-key")), messageEnd()));
+  expect(JSON.stringify(completion)).toContain(JSON.stringify(resultOf("[key]")));
 });
 
 test("dummy keys, public headers and code are not masked in an answer", () => {

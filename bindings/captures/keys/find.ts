@@ -2,7 +2,7 @@
 import { fromBase64 } from "../../util/base64.js";
 import { type Field, isObject } from "../../util/json.js";
 import { decodeUtf8 } from "../../util/utf8.js";
-import { canBeKey, isKeyUnder, isPlainWord, isRandom, mixesDigits } from "./forms.js";
+import { canBeKey, isKeyUnder, isPlainWord, isRandom, isSecretName, mixesDigits } from "./forms.js";
 
 /** `name: value` or `name=value`. The value is not consumed, since it may hold further pairs, as a cookie header does. */
 const PAIR =
@@ -17,6 +17,8 @@ const SECRET_MEMBER =
 const PARAMETERS_MEMBER = /(headers|cookies|query(_?(string|params))?)$/i;
 /** Settings lie near the top of a request, and a deeper value could overflow the stack. */
 const MAX_DEPTH = 12;
+/** An address deeper than this is a link in the conversation. Its parameters are no keys unless their names say so. */
+const LINK_DEPTH = 2;
 
 function keysInParameter(name: string, value: string): string[] {
   const [, basic] = /^Basic +(\S+)/i.exec(value) ?? [];
@@ -25,8 +27,10 @@ function keysInParameter(name: string, value: string): string[] {
 }
 
 /** For text that no model wrote: a command, a header line, an address, a log's line. */
-export function keysInText(text: string): string[] {
-  const pairs = [...text.matchAll(PAIR)].flatMap(([, name = "", value = ""]) => keysInParameter(name, value));
+export function keysInText(text: string, isSuspect = (_name: string): boolean => true): string[] {
+  const pairs = [...text.matchAll(PAIR)].flatMap(([, name = "", value = ""]) =>
+    isSuspect(name) ? keysInParameter(name, value) : [],
+  );
   const logins = [...text.matchAll(USER_INFO)].flatMap(([, inUrl, inFlag = ""]) =>
     keysInParameter("password", inUrl ?? inFlag),
   );
@@ -68,12 +72,20 @@ function pairOf(pair: Field): Field[] {
   return isObject(pair) ? [pair.name, pair.value] : Array.isArray(pair) ? pair : [];
 }
 
+/** For what a hosted tool sent or found. */
+export function keysInOutput(value: Field): string[] {
+  return keysInJson(value, LINK_DEPTH);
+}
+
 /** For a request, or a record that a logger or a browser made of one. */
 export function keysInJson(value: Field, depth = 0): string[] {
   if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return [];
   return Object.entries(value).flatMap(([name, member]) => {
     if (typeof member === "string") {
-      if (/(url|^cookies?|headers)$/i.test(name)) return member.startsWith("data:") ? [] : keysInText(member);
+      if (/(^cookies?|headers)$/i.test(name)) return keysInText(member);
+      if (/ur[il]$/i.test(name) && !member.startsWith("data:")) {
+        return keysInText(member, depth < LINK_DEPTH ? undefined : isSecretName);
+      }
       return SECRET_MEMBER.test(name) ? keysInParameter(name, member) : [];
     }
     if (!PARAMETERS_MEMBER.test(name)) return keysInJson(member, depth + 1);

@@ -22,8 +22,11 @@ const SECRET_NAME =
 const PUBLIC_NAME =
   /(?<![a-z])id$|request|trace|model|deployment|version|beta|type|accept|agent|host|authority|origin|referr?er|location|path|url|date|reset|^(https?|event|data|error|code|param|status|reason|role|name|content|text|message|access-control.*)$/i;
 const PLACEHOLDER = /^[$<{]|^(process\.env|os\.)|^[A-Z]+(_[A-Z]+)+$|\*\*\*/;
+/** What follows a colon in an address. */
+const PATH = /^\d{0,5}\//;
 const ID_PREFIX = /^(req|call|toolu|srvtoolu|msg|resp|rs|fc|org|proj|user|file|chatcmpl|gen)[_-]/;
 
+export const isSecretName = (name: string): boolean => SECRET_NAME.test(name);
 export const mixesDigits = (word: string): boolean => /\d/.test(word) && /[a-z]/i.test(word);
 export const isPlainWord = (word: string): boolean => /^[A-Z]?[a-z]*$/.test(word);
 
@@ -42,9 +45,9 @@ export function canBeKey(word: string): boolean {
 
 /** For a word in a header, a query parameter or a cookie. A gateway may take its key under any name. */
 export function isKeyUnder(name: string, word: string): boolean {
-  if (SECRET_NAME.test(name)) return canBeKey(word);
+  if (isSecretName(name)) return canBeKey(word);
   // Azure's functions take their key as `code`.
   if (PUBLIC_NAME.test(name)) return name === "code" && isRandom(word);
-  if (PLACEHOLDER.test(word) || word.startsWith("/")) return false;
+  if (PLACEHOLDER.test(word) || PATH.test(word)) return false;
   return mixesDigits(word) ? word.length >= 10 : /^[\w-]{16,}$/.test(word);
 }

@@ -2,7 +2,7 @@ import type { Decoder } from "../../decoder/decoder.js";
 import type { Completion } from "../../model/completion.js";
 import type { StreamItem } from "../../model/items.js";
 import type { Piece } from "../body-splitter.js";
-import { keysInErrorJson, keysInJson } from "./find.js";
+import { keysInErrorJson, keysInOutput } from "./find.js";
 import { isPlainWord } from "./forms.js";
 import { type KeyMask, withoutSpans } from "./key-mask.js";
 
@@ -90,7 +90,7 @@ export class MaskedDecoder {
     for (const item of items) {
       const delta = deltaOf(item);
       if (delta) this.holdDelta(delta);
-      else if (item.type === "unknown") this.keys.add(keysInJson(item.payload.value));
+      else if (item.type === "unknown") this.keys.add(keysInOutput(item.payload.value));
       else if (item.type === "tool-call") this.partsInWord.delete(item.internalCallId);
       else if (item.type === "reasoning") this.partsInWord.delete(item.id);
       else if (item.type === "error") {
