@@ -5,6 +5,7 @@ import { exceedsValues } from "../util/json-text.js";
 /** What a table's entry costs besides its label. */
 const ENTRY_BYTES = 64;
 const PUNCTUATION_BYTES = 3;
+const LARGE_BYTES = 1_048_576;
 const RESERVE_BYTES = 65536;
 const RESERVE_BYTES_PER_PART = 1024;
 
@@ -77,6 +78,12 @@ export class Budget {
     this.visitedBytes = 0;
     this.visit(value, this.limits.depth);
     return this.visited;
+  }
+
+  /** As `check`, and refuses a large value that could not be kept before a copy of it adds to the heap. */
+  checkBeforeCopy(value: JsonValue): void {
+    this.check(value);
+    if (this.keepsContent && this.visitedBytes > Math.max(this.room, LARGE_BYTES)) this.exceed("contentBytes");
   }
 
   /** A private copy of a value for the message to keep. */

@@ -26,13 +26,25 @@ export interface Arguments {
   value: JsonValue;
 }
 
+const MAX_NAME_LENGTH = 1024;
+const QUOTED_SLICE = 65536;
+
 const CAUSES: Record<CallError["code"] | NonNullable<CallPart["defect"]>, string> = {
   "incomplete-tool-call": "was cut short",
   "malformed-tool-call": "has no name, or arguments that are not one JSON object",
   "retracted-tool-call": "was taken back by the provider",
   damaged: "may have lost part of its arguments to a frame that was damaged, lost or repeated",
+  overlong: `has a name of more than ${MAX_NAME_LENGTH} characters`,
   ambiguous: "has two names and no id, so it may be two calls",
 };
+
+/** The characters that escapes add to the text as JSON, up to five for each. It is measured without a whole copy. */
+function escapeCost(text: string): number {
+  let length = 0;
+  for (let at = 0; at < text.length; at += QUOTED_SLICE)
+    length += JSON.stringify(text.slice(at, at + QUOTED_SLICE)).length - 2;
+  return length - text.length;
+}
 
 export class CallPart extends Part {
   readonly correlator = mintCorrelator();
@@ -42,7 +54,7 @@ export class CallPart extends Part {
   toolId = "";
   params: JsonObject | undefined;
   /** Why the call cannot be delivered, however whole it looks. A restatement cures `damaged`. */
-  defect: "damaged" | "ambiguous" | undefined;
+  defect: "damaged" | "overlong" | "ambiguous" | undefined;
   /** Present from its delivery until it is retracted. */
   delivered: ToolCall | undefined;
   private custom = false;
@@ -100,7 +112,10 @@ export class CallPart extends Part {
   /** A field that is already set stays, unless `replace` is true. */
   update({ name, callId, toolId, signature, additionalParams }: CallFields, replace = false): void {
     const { budget } = this.context;
-    if (name && (replace || !this.name)) this.name = this.keep(name, this.name);
+    if (name && (replace || !this.name)) {
+      if (name.length > MAX_NAME_LENGTH) this.defect = "overlong";
+      this.name = this.keep(clipped(name, MAX_NAME_LENGTH), this.name);
+    }
     if (callId && (replace || !this.callId)) this.callId = this.keep(callId, this.callId);
     if (toolId && (replace || !this.toolId)) this.toolId = this.keep(toolId, this.toolId);
     if (signature && (replace || !this.signature) && budget.keepsContent) {
@@ -152,7 +167,11 @@ export class CallPart extends Part {
     const { text } = this;
     const { budget } = this.context;
     if (this.defect) return undefined;
-    if (this.custom) return closed ? { text: JSON.stringify(text), value: text } : undefined;
+    if (this.custom) {
+      if (!closed) return undefined;
+      budget.spend(escapeCost(text));
+      return { text: JSON.stringify(text), value: text };
+    }
     const whole =
       this.restated || this.arguments.isEmpty
         ? (asWholeArguments(text, budget) ?? unwrapArguments(text, budget))
@@ -179,7 +198,7 @@ export class CallPart extends Part {
   fail(code: CallError["code"]): void {
     const { text, correlator: internalCallId } = this;
     const name = clipped(this.name, MAX_LABEL_LENGTH);
-    const argumentsJson = this.delivered?.function.argumentsJson ?? (this.custom ? JSON.stringify(text) : text);
+    const argumentsJson = this.delivered?.function.argumentsJson ?? (this.custom ? this.quoteWithinLimit(text) : text);
     this.delivered = undefined;
     const subject = name ? `The call to ${JSON.stringify(name.slice(0, 64))}` : "A tool call";
     const message = `${subject} ${CAUSES[this.defect ?? code]}`;
@@ -191,6 +210,11 @@ export class CallPart extends Part {
 
   addTo({ choice }: Snapshot): void {
     if (this.delivered) choice.push(copyInto({ type: "tool-call" as const }, this.delivered));
+  }
+
+  private quoteWithinLimit(text: string): string {
+    const { contentBytes } = this.context.budget.limits;
+    return JSON.stringify(text.length + escapeCost(text) > contentBytes ? clipped(text, QUOTED_SLICE) : text);
   }
 
   private keep(text: string, old: string): string {

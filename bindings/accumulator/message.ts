@@ -7,6 +7,7 @@ import { checkEngineName, type DecodeOptions, resolveLimits } from "../model/opt
 import {
   clipped,
   type FatalError,
+  MAX_ID_LENGTH,
   MAX_LABEL_LENGTH,
   MAX_MESSAGE_LENGTH,
   messageOf,
@@ -59,10 +60,6 @@ export class Message implements PartContext {
   status: Completion["status"] = "streaming";
   wire: Wire | undefined;
   usage: Usage | undefined;
-  // "" until known.
-  model = "";
-  messageId = "";
-  responseId = "";
   requestId = "";
   /** Whether events come as objects that the caller still holds, and could change. */
   readsCallersObjects = false;
@@ -70,6 +67,8 @@ export class Message implements PartContext {
   /** Whether a call that repeats an earlier one is a server's fault, to be left out. Raw events mean what they say. */
   dropsRepeatedCalls = true;
 
+  /** Each is `""` until known, and bounded, since a client's wire may repeat it in every frame. */
+  private readonly labels = { model: "", messageId: "", responseId: "" };
   private readonly provider: string | undefined;
   private readonly keepUnknown: boolean;
   private readonly router: SharedRouter;
@@ -92,6 +91,30 @@ export class Message implements PartContext {
     this.router = { router: this.engine.router, keys: 0 };
     this.text = tags ? new ThinkTagBlocks(this, tags) : new TextBlocks(this);
     this.wireChoosesTags = !tags && thinkTags !== false;
+  }
+
+  get model(): string {
+    return this.labels.model;
+  }
+
+  set model(text: string) {
+    this.labels.model = clipped(text, MAX_LABEL_LENGTH);
+  }
+
+  get messageId(): string {
+    return this.labels.messageId;
+  }
+
+  set messageId(text: string) {
+    this.labels.messageId = clipped(text, MAX_ID_LENGTH);
+  }
+
+  get responseId(): string {
+    return this.labels.responseId;
+  }
+
+  set responseId(text: string) {
+    this.labels.responseId = clipped(text, MAX_ID_LENGTH);
   }
 
   get reasoning(): ReasoningParts {
@@ -155,11 +178,11 @@ export class Message implements PartContext {
     const final: StreamFinal = { provider: this.provider ?? this.wire ?? "custom", usage: this.usage ?? usageOf({}) };
     const finishReason = (reason ?? "stop") === "stop" && this.toolCalls?.anyDelivered ? "tool-calls" : reason;
     if (finishReason) final.finishReason = finishReason;
-    if (native) final.nativeFinishReason = native;
+    if (native) final.nativeFinishReason = clipped(native, MAX_LABEL_LENGTH);
     if (this.model) final.model = this.model;
     if (this.messageId) final.messageId = this.messageId;
     if (this.responseId) final.responseId = this.responseId;
-    if (this.requestId) final.providerRequestId = this.requestId;
+    if (this.requestId) final.providerRequestId = clipped(this.requestId, MAX_LABEL_LENGTH);
     if (raw !== undefined) final.raw = this.readsCallersObjects ? copyJson(raw) : raw;
     this.final = final;
     this.status = "complete";

@@ -1,3 +1,4 @@
+import { clipped, MAX_LABEL_LENGTH } from "../model/stream-error.js";
 import { UnknownPayload } from "../model/unknown-payload.js";
 import { GrowingString } from "../util/growing-string.js";
 import { copyJson, type JsonObject, type JsonValue } from "../util/json.js";
@@ -39,6 +40,10 @@ export class UnknownItems {
     private readonly keepUnknown: boolean,
   ) {}
 
+  get keepsValues(): boolean {
+    return this.keepUnknown && this.context.budget.keepsContent;
+  }
+
   /** An event that is no output item, such as a progress report. */
   pass(value: JsonValue): void {
     const { budget, effects, items } = this.context;
@@ -51,7 +56,7 @@ export class UnknownItems {
   add(kind: string, value: JsonValue, key?: StreamKey): void {
     const { budget } = this.context;
     const item = (key === undefined ? undefined : this.take(key)) ?? new UnknownItem(this.context).place();
-    if (this.keepUnknown && budget.keepsContent) item.kept = budget.admit(value);
+    if (this.keepsValues) item.kept = budget.admit(value);
     this.finish(item, kind, value);
     // An intact statement of it may follow.
     if (key !== undefined && this.context.readsGarbledFrame) this.unclosed.set(key, item);
@@ -115,6 +120,6 @@ export class UnknownItems {
   private finish(item: UnknownItem, kind: string, value: JsonValue): void {
     this.context.budget.reserve(kind);
     this.pass(value);
-    item.kind = kind;
+    item.kind = clipped(kind, MAX_LABEL_LENGTH);
   }
 }

@@ -16,14 +16,14 @@ export function string(field: Field): string {
   return typeof field === "string" ? field : "";
 }
 
-/** A count or an index. */
+/** A count or an index, which Gemini's JSON and some servers may spell as a string of digits. */
 export function count(field: Field): number {
-  return typeof field === "number" && field > 0 && field <= Number.MAX_SAFE_INTEGER ? field : 0;
+  if (typeof field === "number") return field > 0 && field <= Number.MAX_SAFE_INTEGER ? field : 0;
+  return typeof field === "string" && /^\d{1,15}$/.test(field) ? Number(field) : 0;
 }
 
-/** A count of tokens, which some servers send as a string of digits. */
 export function tokens(field: Field): number {
-  return Math.round(count(typeof field === "string" && /^\d{1,15}$/.test(field) ? Number(field) : field));
+  return Math.round(count(field));
 }
 
 export function isGiven(field: Field): field is JsonValue {

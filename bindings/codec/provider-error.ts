@@ -80,12 +80,12 @@ export function providerError(raw: JsonObject, fallback = "The provider reported
   const type = details.type === "error" ? "" : string(details.type);
   const message = wordsOf(raw) || fallback;
   // A Responses error on a WebSocket has its status beside it.
-  const status = [code, raw.status].find((given) => typeof given === "number" && given >= 400 && given < 600);
+  const status = [code, raw.status].map(tokens).find((given) => given >= 400 && given < 600);
   return compact({
     fatal: true,
     code: "provider",
     message,
-    status: status as number | undefined,
+    status,
     providerCode: string(code) || string(details.status) || type || (typeof code === "number" ? `${code}` : undefined),
     param: string(inner.param) || string(details.param) || undefined,
     details: Array.isArray(inner.details) && inner.details.length > 0 ? inner.details : undefined,

@@ -2,11 +2,17 @@ import type { Budget } from "../accumulator/budget.js";
 import type { JsonObject, JsonValue } from "../util/json.js";
 import { quoteLongNumbers } from "../util/json-text.js";
 
-const MAY_BE_ROUNDED = /\d{16}|\de\+/;
+const MAX_COPIED_STRING = 256;
 
 type Container = Record<string, JsonValue>;
 /** A frame's containers, mapped to their copies in which long numbers are strings. */
 type ExactCopies = Map<JsonValue, JsonValue>;
+
+/** Whether the value holds a number with more digits, or a larger size, than a double is sure to keep. */
+function mayBeRounded(value: JsonValue): boolean {
+  if (typeof value === "number") return Math.abs(value) >= 1e15 || (!Number.isInteger(value) && `${value}`.length > 16);
+  return typeof value === "object" && value !== null && Object.values(value).some(mayBeRounded);
+}
 
 function pair(value: JsonValue, exact: JsonValue, copies: ExactCopies): ExactCopies {
   if (typeof value === "object" && value !== null) {
@@ -20,9 +26,11 @@ function write(value: JsonValue, exact: JsonValue | undefined): string {
   if (typeof value === "number" && typeof exact === "string") return exact;
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const isArray = Array.isArray(value);
-  const members = Object.entries(value).map(
-    ([key, member]) => (isArray ? "" : `${JSON.stringify(key)}:`) + write(member, (exact as Container)[key]),
-  );
+  // Appending copies nothing, where `join` would copy a long string once for each level.
+  let members = "";
+  for (const [key, member] of Object.entries(value)) {
+    members += (members && ",") + (isArray ? "" : `${JSON.stringify(key)}:`) + write(member, (exact as Container)[key]);
+  }
   return isArray ? `[${members}]` : `{${members}}`;
 }
 
@@ -39,14 +47,13 @@ export class ArgumentText {
 
   of(value: JsonValue): string {
     const { budget, frame, source } = this;
-    budget.check(value);
-    const text = JSON.stringify(value);
-    if (source === "" || typeof value !== "object" || !MAY_BE_ROUNDED.test(text)) return text;
+    budget.checkBeforeCopy(value);
+    if (source === "" || typeof value !== "object" || !mayBeRounded(value)) return JSON.stringify(value);
     if (!this.copies) {
       budget.check(frame);
-      this.copies = pair(frame, JSON.parse(quoteLongNumbers(source)), new Map());
+      this.copies = pair(frame, JSON.parse(quoteLongNumbers(source, MAX_COPIED_STRING)), new Map());
     }
     const exact = this.copies.get(value);
-    return exact === undefined ? text : write(value, exact);
+    return exact === undefined ? JSON.stringify(value) : write(value, exact);
   }
 }

@@ -26,5 +26,5 @@ export function readBedrockMessage(frames: FrameReader, headers: MessageHeaders,
   const inner = name === "chunk" && typeof event?.bytes === "string" ? fromBase64(event.bytes) : undefined;
   if (inner) readInnerEvent(frames, inner);
   else if (!event || event === DONE || name === "chunk") frames.reportMalformed(payload);
-  else frames.read({ [name]: event }, "");
+  else frames.read({ [name]: event }, `{${JSON.stringify(name)}:${payload}}`);
 }

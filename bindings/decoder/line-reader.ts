@@ -3,6 +3,7 @@ import { DONE } from "../codec/stream-reader.js";
 import type { LineSink } from "../engines/framing/framer.js";
 import { JsonScanner } from "../engines/framing/json-scanner.js";
 import { limitFault } from "../model/options.js";
+import { MAX_MESSAGE_LENGTH } from "../model/stream-error.js";
 import { GrowingString } from "../util/growing-string.js";
 import type { JsonObject } from "../util/json.js";
 import { utf8Length } from "../util/utf8.js";
@@ -209,7 +210,7 @@ export class LineReader implements LineSink {
     this.unfinished = undefined;
     this.inErrorEvent = false;
     const raw = text === "" ? frames.notice : frames.parse(text);
-    const words = excerpt(text.replace(/^"(.*)"$/, "$1"), 1000);
+    const words = excerpt(text.replace(/^"(.*)"$/, "$1"), MAX_MESSAGE_LENGTH);
     frames.fail(providerError(raw && raw !== DONE ? raw : words ? { error: words } : {}, words || undefined));
   }
 }

@@ -11,9 +11,9 @@ export function checkEngineName(engine: EngineName | undefined): void {
 }
 
 export interface Limits {
-  /** The size of one frame. Default 64 MiB. */
+  /** The size of one frame. Default 32 MiB. */
   frameBytes: number;
-  /** All that the message holds. Default 256 MiB. */
+  /** All that the message holds. Default 64 MiB. */
   contentBytes: number;
   /** Blocks, calls, unknown items and recoverable errors together. Default 100,000. */
   parts: number;
@@ -76,9 +76,10 @@ export type Source =
   | AsyncIterable<object>
   | ParsedResponse;
 
+/** These fit a heap of 512 MB, although one character beyond Latin-1 doubles the size of its whole string. */
 const DEFAULT_LIMITS: Limits = {
-  frameBytes: 67_108_864,
-  contentBytes: 268_435_456,
+  frameBytes: 33_554_432,
+  contentBytes: 67_108_864,
   parts: 100_000,
   depth: 512,
   values: 1_000_000,

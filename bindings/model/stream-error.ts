@@ -57,9 +57,10 @@ export class StreamFault extends Error {
   }
 }
 
-/** The most characters of an error's message, and of a name, code or id in an error. */
+/** The most characters of an error's message, of a name or a code, and of an id that only describes a message. */
 export const MAX_MESSAGE_LENGTH = 4096;
 export const MAX_LABEL_LENGTH = 256;
+export const MAX_ID_LENGTH = 2048;
 
 /** The text, or its start and `…`. A slice would keep the whole text alive, so its characters are copied. */
 export function clipped(text: string, length: number): string {

@@ -24,14 +24,19 @@ export function exceedsValues(text: string, max: number): boolean {
   return false;
 }
 
-/** The text with each number of 16 or more characters made a string, so that parsing it keeps the digits. */
-export function quoteLongNumbers(text: string): string {
+/**
+ * The text with each number that a double may not hold made a string, so that parsing it keeps the digits. String values
+ * longer than `maxString` are emptied, for a caller that wants only the numbers.
+ */
+export function quoteLongNumbers(text: string, maxString = Infinity): string {
   let quoted = "";
   for (let at = 0; at < text.length; ) {
     const found = text.indexOf('"', at);
     const quote = found < 0 ? text.length : found;
     const next = afterString(text, quote);
-    quoted += text.slice(at, quote).replace(/-?\d[\d.eE+-]{15,}/g, '"$&"') + text.slice(quote, next);
+    quoted += text.slice(at, quote).replace(/-?\d[\d.eE+-]{15,}|-?\d[\d.]*[eE]\+?\d{3,}/g, '"$&"');
+    const isDropped = next - quote > maxString && !text.slice(next).trimStart().startsWith(":");
+    quoted += isDropped ? '""' : text.slice(quote, next);
     at = next;
   }
   return quoted;

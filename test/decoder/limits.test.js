@@ -79,3 +79,26 @@ test("of many wide calls, only those up to limits.values are parsed", () => {
   parse.mockRestore();
   expect([parsed, errors.at(-1)]).toStrictEqual([4, refused("values", 2000)]);
 });
+
+const LONG = "n".repeat(100_000);
+
+test("a model, an id and a finish reason are cut to their bounds", () => {
+  const { final } = decode(chatBody(chunk({ content: "Hi" }, LONG, { id: LONG, model: LONG }))).completion;
+  expect([final.model, final.responseId, final.nativeFinishReason].map(({ length }) => length)).toStrictEqual([
+    256, 2048, 256,
+  ]);
+});
+
+test("a call with a very long name is not delivered, and its error quotes only the start", () => {
+  const { items, completion } = decode(chatBody(callStart(0, "x", LONG, "{}"), finish("tool_calls")));
+  expect([completion.choice, completion.errors[0].code]).toStrictEqual([[], "malformed-tool-call"]);
+  expect(JSON.stringify(items).length).toBeLessThan(3000);
+});
+
+test("the escapes of a free-text call count as content", () => {
+  const call = (input) =>
+    chunk({ tool_calls: [{ id: "x", type: "custom", custom: { name: "f", input } }] }, "tool_calls");
+  const errorsOf = (input) => decode(chatBody(call(input)), { limits: { contentBytes: 2000 } }).completion.errors;
+  expect(errorsOf("a".repeat(1000))).toStrictEqual([]);
+  expect(errorsOf("\x01".repeat(1000)).at(-1)).toStrictEqual(refused("contentBytes", 2000));
+});

@@ -45,6 +45,13 @@ describe.each(WIRES)("%s", (wire) => {
     expect(body).toStrictEqual(before);
   });
 
+  test.each(["", "\n\n", "\n\ndata: [DONE]\n\n"])("so does a response in one data line, followed by %j", (rest) => {
+    for (const options of [{}, { wire }]) {
+      const { completion } = decode(`: wait\n\ndata: ${JSON.stringify(body)}${rest}`, options);
+      expect(comparable(completion)).toStrictEqual(streamed(wire));
+    }
+  });
+
   test("so does any turn", () => {
     const random = seeded(11);
     for (let round = 0; round < 150; round++) {
@@ -54,12 +61,16 @@ describe.each(WIRES)("%s", (wire) => {
     }
   });
 
-  test("a big integer stays exact", () => {
-    const json = JSON.stringify(body, null, 1).replace(/(days\\?": ?)3/, "$112345678901234567891");
-    expect(callParts(decode(json).completion)[1].function.argumentsJson).toBe(
-      '{"city":"東京","days":12345678901234567891}',
-    );
-  });
+  test.each(["12345678901234567891", "-9007199254740993", "1000000000000000000000001", "1e400"])(
+    "%s stays exact",
+    (digits) => {
+      const withNumber = (indent) =>
+        JSON.stringify(body, null, indent).replace(/(days\\?": ?)3/, (_, name) => name + digits);
+      for (const form of [withNumber(1), `data: ${withNumber(0)}\n\n`]) {
+        expect(callParts(decode(form).completion)[1].function.argumentsJson).toBe(`{"city":"東京","days":${digits}}`);
+      }
+    },
+  );
 
   test("a cut response is truncated, and delivers nothing", () => {
     for (const json of [JSON.stringify(body), JSON.stringify(body, null, 2)]) {

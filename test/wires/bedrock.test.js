@@ -69,3 +69,15 @@ test("InvokeModelWithResponseStream decodes as the model's own wire", () => {
 test("a message over the limit is refused at its prelude", () => {
   expect(decode(greeting.subarray(0, 12), { limits: { frameBytes: 50 } }).completion.errors[0].code).toBe("limit");
 });
+
+test("a big integer in input that comes as an object stays exact", () => {
+  const event = (name, payload) => eventStreamMessage({ ":event-type": name, ":message-type": "event" }, payload);
+  const { choice } = decode(
+    concat([
+      event("contentBlockStart", '{"start":{"toolUse":{"toolUseId":"t","name":"f"}}}'),
+      event("contentBlockDelta", '{"delta":{"toolUse":{"input":{"id":12345678901234567891}}}}'),
+      event("contentBlockStop", "{}"),
+    ]),
+  ).completion;
+  expect(choice[0].function.argumentsJson).toBe('{"id":12345678901234567891}');
+});

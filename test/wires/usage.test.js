@@ -108,3 +108,16 @@ test("passes that the counters leave out are listed, and the answer's own are no
     { ...counts, kind: "message", model: "first" },
   ]);
 });
+
+test.each([
+  [{ cached_tokens: 5 }, { cachedInputTokens: 5 }],
+  [{ cached_tokens: 50 }, { cachedInputTokens: 0 }],
+  [{ prompt_tokens_details: { cache_creation_input_tokens: 8 } }, { cacheWriteTokens: 8 }],
+  [
+    { cache_read_input_tokens: 3, cache_creation_input_tokens: 4 },
+    { cachedInputTokens: 3, cacheWriteTokens: 4 },
+  ],
+])("a host's own names %j give %j", (own, counts) => {
+  const usage = { prompt_tokens: 10, completion_tokens: 1, ...own };
+  expect(folding("openai-chat")({ choices: [{ finish_reason: "stop" }], usage }).usage).toMatchObject(counts);
+});

@@ -6,12 +6,13 @@ import { failedFinish, providerError, reportsError } from "../../codec/provider-
 import { deltaPaths, type ReaderContext, type StreamFormat, type StreamReader } from "../../codec/stream-reader.js";
 import type { DeltaPaths } from "../../engines/fast-path.js";
 import { isObject, type JsonObject } from "../../util/json.js";
+import { BLOCK_REASONS, enumName, FINISH_REASONS } from "./enums.js";
 import { PathArguments } from "./path-arguments.js";
 
 const REASONS = /* @__PURE__ */ new FinishReasons({
   length: "continuation",
   "content-filter":
-    "recitation blocklist prohibited_content spii image_safety image_prohibited_content image_recitation",
+    "recitation blocklist prohibited_content spii image_safety image_prohibited_content image_recitation model_armor",
   failure: "unexpected_tool_call too_many_tool_calls missing_thought_signature malformed_response",
 });
 /** Members that describe a part, whatever its kind. */
@@ -85,7 +86,7 @@ class GeminiReader implements StreamReader {
     }
     sink.responseId ||= string(frame.responseId);
     sink.model ||= string(frame.modelVersion);
-    const blockReason = string(object(frame.promptFeedback).blockReason);
+    const blockReason = enumName(object(frame.promptFeedback).blockReason, BLOCK_REASONS, frame);
     if (blockReason) this.finish = { reason: "content-filter", native: blockReason, raw: frame };
     this.readsCall = false;
     for (const entry of list(frame.candidates)) {
@@ -107,7 +108,7 @@ class GeminiReader implements StreamReader {
     for (const part of list(object(candidate.content).parts)) this.readPart(object(part));
     const metadata = pick(candidate, "groundingMetadata", "citationMetadata", "urlContextMetadata");
     if (metadata) sink.text.annotate(undefined, metadata);
-    const native = string(candidate.finishReason);
+    const native = enumName(candidate.finishReason, FINISH_REASONS, raw);
     if (REASONS.isFailure(native)) sink.fail(failedFinish(native, raw, string(candidate.finishMessage)));
     else if (native) this.finish = { reason: REASONS.normalize(native), native, raw };
   }
@@ -160,11 +161,11 @@ class GeminiReader implements StreamReader {
     this.readsCall = true;
     if (name) {
       if (this.streamed) calls.end(STREAMED_CALL, "incomplete");
-      this.streamed = goesOn || entries.length > 0 ? new PathArguments(budget) : undefined;
+      this.streamed = goesOn || entries.length > 0 ? new PathArguments(budget, this.context) : undefined;
       if (!this.streamed) calls.add({ name, callId, signature, argumentsJson: this.context.argumentText(call.args) });
     } else if (entries.length > 0 || isGiven(call.args)) {
       // Without its opening part, the call has no name and is reported.
-      this.streamed ??= new PathArguments(budget);
+      this.streamed ??= new PathArguments(budget, this.context);
     }
     const { streamed } = this;
     if (!streamed) return;
@@ -173,7 +174,7 @@ class GeminiReader implements StreamReader {
     if (isGiven(call.args)) streamed.stated = this.context.argumentText(call.args);
     if (goesOn) return;
     this.streamed = undefined;
-    const argumentsJson = streamed.stated || this.context.argumentText(streamed.value);
+    const argumentsJson = streamed.toText();
     // Built from the fragments, this is no restatement, and cannot make good one that was lost.
     calls.setFallback(STREAMED_CALL, argumentsJson);
     if (streamed.isValid) calls.end(STREAMED_CALL, "finished");

@@ -97,7 +97,7 @@ export class ChatDeltas {
       sink.unknown.add("audio", audio);
       return;
     }
-    if (sink.budget.keepsContent) {
+    if (sink.unknown.keepsValues) {
       this.audio ??= new ChatAudio(sink);
       this.audio.add(audio);
     }
