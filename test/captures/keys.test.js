@@ -93,6 +93,13 @@ test("a hosted tool's links keep their parameters, but for a key", () => {
   expect(JSON.stringify(completion)).toContain(JSON.stringify(resultOf("[key]")));
 });
 
+test("each of many keys that start alike is masked", () => {
+  const keys = new KeyMask();
+  const all = Array.from({ length: 2000 }, (_, at) => `made-up-${at * 7919}-key`);
+  keys.add(all);
+  expect(keys.text(`${all.join(" ")} made-up-words`)).toBe(`${"[key] ".repeat(2000)}made-up-words`);
+});
+
 test("dummy keys, public headers and code are not masked in an answer", () => {
   const request = [
     "> POST /v1/chat/completions?api-version=2025-01-01-preview HTTP/2",

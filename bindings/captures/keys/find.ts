@@ -6,10 +6,10 @@ import { canBeKey, isKeyUnder, isPlainWord, isRandom, isSecretName, mixesDigits 
 
 /** `name: value` or `name=value`. The value is not consumed, since it may hold further pairs, as a cookie header does. */
 const PAIR =
-  /(?<![\w-])([\w-]{1,64})\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?=((?:(?:Bearer|Basic|Token|Key|Api-Key) +)?[^\s"'`\\&?<>;,]{1,512}))/gi;
+  /(?<![\w-])([\w-]{1,64})\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?=((?:(?:Bearer|Basic|Token|Key|Api-Key) +)?[^\s"'`\\&?<>;,=:]{1,512}(?::[^\s"'`\\&?<>;,=:]{1,512})?))/gi;
 const USER_INFO = /\/\/([^\s/@"']{1,512})@|(?:\s-u|--user|--oauth2-bearer|--api-key)[ =]["']?([^\s"']+)/g;
 const QUOTED_KEY =
-  /(?:(api[ _-]?key|(?:access|auth|api) token|bearer|password|secret)|key|token)(?: provided| used| is| was)?[\s:='"`([<]{1,8}(?=([^\s"'`\\,;()[\]<>]{1,512}))/gi;
+  /(?:(api[ _-]?key|(?:access|auth|api) token|bearer|password|secret)|key|token)(?: provided| used| is| was)?[\s:='"`([<]{1,8}(?=([\w.~+/%$*-]{1,512}(?::[\w-]{1,512})?))/gi;
 const SPEAKS_OF_KEYS = /(?<![a-z])((api)?keys?|token|credentials?|secret|(un)?auth[a-z]*|forbidden)(?![a-z])/i;
 const WORD_BUT_NO_ID = /(?<![\w+/-]|id\W{1,4})[\w+/-]{16,}/gi;
 const SECRET_MEMBER =
@@ -40,7 +40,7 @@ export function keysInText(text: string, isSuspect = (_name: string): boolean =>
 /** For an error's words, such as `Incorrect API key provided: …`, where the request may not be in the capture. */
 export function keysInError(text: string): string[] {
   const quoted = [...text.matchAll(QUOTED_KEY)].flatMap(([, isSure, rest = ""]) => {
-    const word = rest.replace(/[.:!…]{1,3}$/, "");
+    const word = rest.replace(/\.{1,3}$/, "");
     return canBeKey(word) && (isSure ? !isPlainWord(word) : mixesDigits(word)) ? [word] : [];
   });
   const random = SPEAKS_OF_KEYS.test(text) ? (text.match(WORD_BUT_NO_ID) ?? []).filter(isRandom) : [];

@@ -6,9 +6,14 @@ export type Span = [start: number, end: number];
 
 /** Keys are looked up by this many first characters. None is shorter. */
 const HEAD_LENGTH = 6;
+/** One vendor's keys all start alike. Past this many, further ones go under a head that is a character longer. */
+const KEYS_PER_HEAD = 4;
 /** A quote may be cut. This much of a key's start is masked as the key is. */
 const TELLING_LENGTH = 12;
 const WORD_REST = /[\w-]*/y;
+
+const pairAt = (text: string, at: number): number =>
+  ((text.charCodeAt(at) & 127) << 7) | (text.charCodeAt(at + 1) & 127);
 
 function spellingsOf(key: string): string[] {
   const unescaped = key.replace(/%([2-7][\da-f])/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
@@ -19,12 +24,17 @@ function spellingsOf(key: string): string[] {
 export class KeyMask {
   private readonly known = new Set<string>();
   private readonly byHead = new Map<string, string[]>();
+  /** Marks the first two characters of each key, which spares nearly every look-up. */
+  private readonly firstPairs = new Uint8Array(2 ** 14);
 
   add(keys: string[]): void {
     for (const key of keys.flatMap(spellingsOf)) {
       if (key.length < HEAD_LENGTH || this.known.has(key)) continue;
       this.known.add(key);
-      const head = key.slice(0, HEAD_LENGTH);
+      this.firstPairs[pairAt(key, 0)] = 1;
+      let length = HEAD_LENGTH;
+      while (length < key.length && (this.byHead.get(key.slice(0, length))?.length ?? 0) >= KEYS_PER_HEAD) length++;
+      const head = key.slice(0, length);
       if (!this.byHead.get(head)?.push(key)) this.byHead.set(head, [key]);
     }
   }
@@ -41,7 +51,7 @@ export class KeyMask {
     this.add(Array.from(text.matchAll(LABELLED_WORD), ([, word = ""]) => word.replace(/\.$/, "")).filter(isRandom));
     const spans: Span[] = [];
     for (let at = 0; this.known.size > 0 && at < text.length; at++) {
-      const length = this.keyLengthAt(text, at);
+      const length = this.firstPairs[pairAt(text, at)] ? this.keyLengthAt(text, at) : 0;
       if (length === 0) continue;
       WORD_REST.lastIndex = at + length;
       WORD_REST.test(text);
@@ -71,9 +81,17 @@ export class KeyMask {
     return Object.fromEntries(Object.entries(value).map(([name, member]) => [this.text(name), this.copy(member)]));
   }
 
+  private *keysThatMayStart(text: string, at: number): Generator<string> {
+    for (let end = at + HEAD_LENGTH; end <= text.length; end++) {
+      const keys = this.byHead.get(text.slice(at, end));
+      if (!keys) return;
+      yield* keys;
+    }
+  }
+
   private keyLengthAt(text: string, at: number): number {
     let longest = 0;
-    for (const key of this.byHead.get(text.slice(at, at + HEAD_LENGTH)) ?? []) {
+    for (const key of this.keysThatMayStart(text, at)) {
       let length = HEAD_LENGTH;
       while (length < key.length && key[length] === text[at + length]) length++;
       const isCut = at + length === text.length ? length >= TELLING_LENGTH : /[….*]/.test(text.charAt(at + length));
