@@ -70,6 +70,11 @@ export const CAPTURES_WITH_KEYS = [
     RANDOM,
     har(harEntry(`https://example.com/${RANDOM}/v1/messages`, { body: syntheticBody("anthropic") })),
   ],
+  [
+    "a scrap of a HAR file",
+    "sk-12345",
+    `Saved: ${JSON.stringify(pair("x-api-key", "sk-12345")).slice(0, -2)}\n${quoting("sk-12345")}`,
+  ],
   ["one HAR entry", PLAIN, JSON.stringify(ENTRY, null, 2)],
   ["an array of HAR entries", PLAIN, JSON.stringify([ENTRY, ENTRY])],
   ["a HAR file's log alone", PLAIN, JSON.stringify({ entries: [ENTRY] })],

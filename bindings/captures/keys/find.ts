@@ -7,6 +7,8 @@ import { canBeKey, isKeyUnder, isPlainWord, isRandom, isSecretName, mixesDigits 
 /** `name: value` or `name=value`. The value is not consumed, since it may hold further pairs, as a cookie header does. */
 const PAIR =
   /(?<![\w-])([\w-]{1,64})\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?=((?:(?:Bearer|Basic|Token|Key|Api-Key) +)?[^\s"'`\\&?<>;,=:]{1,512}(?::[^\s"'`\\&?<>;,=:]{1,512})?))/gi;
+/** As a HAR file has it, for one that is too damaged to parse. */
+const NAMED_VALUE = /"name"\s*:\s*"([^"]{1,64})"\s*,\s*"value"\s*:\s*"([^"]*)/g;
 const USER_INFO = /\/\/([^\s/@"']{1,512})@|(?:\s-u|--user|--oauth2-bearer|--api-key)[ =]["']?([^\s"']+)/g;
 const QUOTED_KEY =
   /(?:(api[ _-]?key|(?:access|auth|api) token|bearer|password|secret)|key|token)(?: provided| used| is| was)?[\s:='"`([<]{1,8}(?=([\w.~+/%$*-]{1,512}(?::[\w-]{1,512})?))/gi;
@@ -28,7 +30,7 @@ function keysInParameter(name: string, value: string): string[] {
 
 /** For text that no model wrote: a command, a header line, an address, a log's line. */
 export function keysInText(text: string, isSuspect = (_name: string): boolean => true): string[] {
-  const pairs = [...text.matchAll(PAIR)].flatMap(([, name = "", value = ""]) =>
+  const pairs = [...text.matchAll(PAIR), ...text.matchAll(NAMED_VALUE)].flatMap(([, name = "", value = ""]) =>
     isSuspect(name) ? keysInParameter(name, value) : [],
   );
   const logins = [...text.matchAll(USER_INFO)].flatMap(([, inUrl, inFlag = ""]) =>
