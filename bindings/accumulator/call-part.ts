@@ -34,7 +34,8 @@ const CAUSES: Record<CallError["code"] | NonNullable<CallPart["defect"]>, string
   "malformed-tool-call": "has no name, or arguments that are not one JSON object",
   "retracted-tool-call": "was taken back by the provider",
   damaged: "may have lost part of its arguments to a frame that was damaged, lost or repeated",
-  overlong: `has a name of more than ${MAX_NAME_LENGTH} characters`,
+  // With the constant in it, bundlers would keep this table in every program.
+  overlong: "has a name of more than 1024 characters",
   ambiguous: "has two names and no id, so it may be two calls",
 };
 
