@@ -3,11 +3,11 @@ import { HOST_DIALECTS, type UsageCounter } from "../model/host-dialects.js";
 import type { JsonObject } from "../util/json.js";
 import { object, tokens } from "./fields.js";
 
-type HostNames = [inDetails: boolean, name: string][];
+type HostNames = { inDetails: boolean; name: string }[];
 
 function hostNames(counter: UsageCounter): HostNames {
   const paths = Object.values(HOST_DIALECTS).flatMap(({ usage }) => usage?.[counter] ?? []);
-  return paths.map((path) => [path.includes("."), path.slice(path.indexOf(".") + 1)]);
+  return paths.map((path) => ({ inDetails: path.includes("."), name: path.slice(path.indexOf(".") + 1) }));
 }
 
 const CACHED = /* @__PURE__ */ hostNames("cachedInputTokens");
@@ -16,7 +16,7 @@ const REASONING = /* @__PURE__ */ hostNames("reasoningTokens");
 
 /** The first count under a host's own name. One above `most` is no share of the count that it should be part of. */
 function underHostName(names: HostNames, native: JsonObject, inputDetails: JsonObject, most = Infinity): number {
-  for (const [inDetails, name] of names) {
+  for (const { inDetails, name } of names) {
     const found = tokens((inDetails ? inputDetails : native)[name]);
     if (found > 0 && found <= most) return found;
   }

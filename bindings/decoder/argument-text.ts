@@ -11,7 +11,10 @@ type ExactCopies = Map<JsonValue, JsonValue>;
 /** Whether the value holds a number with more digits, or a larger size, than a double is sure to keep. */
 function mayBeRounded(value: JsonValue): boolean {
   if (typeof value === "number") return Math.abs(value) >= 1e15 || (!Number.isInteger(value) && `${value}`.length > 16);
-  return typeof value === "object" && value !== null && Object.values(value).some(mayBeRounded);
+  if (typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value)) return value.some(mayBeRounded);
+  for (const key in value) if (mayBeRounded(value[key] as JsonValue)) return true;
+  return false;
 }
 
 function pair(value: JsonValue, exact: JsonValue, copies: ExactCopies): ExactCopies {

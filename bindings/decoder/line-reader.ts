@@ -54,7 +54,7 @@ export class LineReader implements LineSink {
 
   line(text: string, isUtf8: boolean, nesting = 0): void {
     if (text === "") this.endEvent();
-    else if (PLAIN_EVENT.test(text) || this.frames.ended) return;
+    else if (this.frames.ended || (text[0] === "e" && PLAIN_EVENT.test(text))) return;
     else if (text.slice(0, 5) === "data:") this.data(text.slice(text[5] === " " ? 6 : 5), isUtf8, nesting);
     else if (text[0] === "{") this.value(text, isUtf8, false);
     else if (text.startsWith("event:") || text.startsWith("id:")) this.label(text);

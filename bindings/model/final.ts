@@ -41,8 +41,13 @@ export function updatedUsage(earlier: Usage | undefined, report: Usage): Usage {
   const keepsOutput = report.outputTokens === 0 && earlier?.outputTokens;
   if (!earlier || !(keepsInput || keepsOutput)) return report;
   const { outputTokens, reasoningTokens } = keepsOutput ? earlier : report;
-  const { extraPasses } = report;
-  return usageOf({ ...(keepsInput ? earlier : report), outputTokens, reasoningTokens, extraPasses, totalTokens: 0 });
+  const usage = usageOf(keepsInput ? earlier : report);
+  usage.outputTokens = outputTokens;
+  usage.reasoningTokens = reasoningTokens;
+  usage.totalTokens = usage.inputTokens + outputTokens;
+  if (report.extraPasses) usage.extraPasses = report.extraPasses;
+  else if (usage.extraPasses) delete usage.extraPasses;
+  return usage;
 }
 
 /** Required counters default to zero and the total to input plus output. Optional members that are empty are left out. */

@@ -165,7 +165,9 @@ export const HOST_DIALECTS: Record<string, HostDialect> = {
     form: ["base_resp.status_code", "number"],
   },
   perplexity: { usage: { reasoningTokens: "reasoning_tokens" } },
-  cohere: { words: { "context-length": /too many tokens/, quota: /calls \/ month/ } },
+  cohere: {
+    words: { "context-length": /too many tokens|total number of tokens .{0,40}cannot exceed/, quota: /calls \/ month/ },
+  },
   huggingface: {
     words: {
       "context-length": /`inputs` (tokens \+ `max_new_tokens` must be|must have less than)/,
@@ -186,7 +188,7 @@ export const HOST_DIALECTS: Record<string, HostDialect> = {
     words: { "context-length": /greater than the context length|context (the )?overflows|reached context length/ },
   },
   copilot: {
-    codes: { "context-length": /max_prompt_tokens_exceeded/ },
+    codes: { "context-length": /max_prompt_tokens_exceeded|tokens_limit_reached/ },
     words: { "context-length": /prompt token count of \d+ exceeds/ },
   },
 };
@@ -203,7 +205,7 @@ export const COMMON_DIALECT: HostDialect = {
   },
   words: {
     "context-length":
-      /exceed(s|ed)? (the |this )?(model'?s? |available )?(max(imum)? )?context|context[ _](length|window)[ _]exceeded/,
+      /exceed(s|ed)? (the |this )?(model'?s? |available )?(max(imum)? )?context|context[ _](length|window)[ _]exceeded|exceed max message tokens/,
     quota: /insufficient (account )?(balance|credits?|funds)|(tokens|requests) per day/,
     auth: /invalid api key|api key is invalid/,
     "not-found": /model not found/,

@@ -53,7 +53,7 @@ export function copyInto<Target extends object, Source extends object>(
     const member = source[key] as JsonValue | undefined;
     // biome-ignore lint/suspicious/noPrototypeBuiltins: V8 compiles this form away inside for-in, and not Object.hasOwn.
     if (member === undefined || !Object.prototype.hasOwnProperty.call(source, key)) continue;
-    setMember(target as JsonObject, key, typeof member === "string" ? member : copyJson(member));
+    setMember(target as JsonObject, key, typeof member === "string" || member === null ? member : copyJson(member));
   }
   return target as Target & Source;
 }

@@ -155,3 +155,15 @@ test("an error keeps the whole of a frame that could have been pruned", () => {
   const frame = { type: "response.created", response: { tools: [1] }, error: "No" };
   expect(decode(`event: response.created\ndata: ${JSON.stringify(frame)}\n\n`).completion.errors[0].raw).toEqual(frame);
 });
+
+test("short deltas of every UTF-8 length come out of the fast path as they went in", () => {
+  const edges = ["\x7f", "\x80", "\u07ff", "\u0800", "\ufeff", "\uffff", "\u{10000}", "\u{10ffff}"];
+  const deltas = ["a", "b", ...edges.flatMap((edge) => [edge, `a${edge}`, `${edge}${edge} and more ${edge}z`])];
+  const chunks = framesOf(
+    "ollama",
+    deltas.map((content) => ({ message: { content }, done: false })),
+  );
+  expect(countFastFrames(chunks)).toBeGreaterThan(deltas.length - 3);
+  const { items } = decodeChunks(chunks, { engine: "wasm" });
+  expect(items.flatMap((item) => item.text ?? [])).toStrictEqual(deltas);
+});

@@ -27,12 +27,32 @@ function shortAscii(bytes: Uint8Array, at: number, length: number): string {
   return length === 8 ? eight : eight + shortAscii(bytes, at + 8, length - 8);
 }
 
+/** The engine has checked that the bytes are UTF-8. */
+function shortText(bytes: Uint8Array, start: number, end: number): string {
+  let text = "";
+  for (let at = start; at < end; ) {
+    const from = at;
+    while (at < end && (bytes[at] as number) < 0x80) at++;
+    if (at > from) text += shortAscii(bytes, from, at - from);
+    if (at === end) break;
+    const length = Math.clz32(~(bytes[at] as number) << 24);
+    let point = (bytes[at] as number) & (0x7f >> length);
+    for (const next = at++ + length; at < next; at++) point = (point << 6) | ((bytes[at] as number) & 0x3f);
+    text += point > 0xffff ? String.fromCodePoint(point) : String.fromCharCode(point);
+  }
+  return text;
+}
+
+function matchedText(memory: Memory, matched: number): string {
+  const length = memory.word(TEXT_LENGTH);
+  if (length > SHORT_TEXT) return decodeUtf8(memory.span(TEXT, length));
+  const isAscii = length === memory.word(FIRST_END + matched - 1);
+  return isAscii ? shortAscii(memory.bytes, TEXT, length) : shortText(memory.bytes, TEXT, TEXT + length);
+}
+
 /** The items of the fragments just matched, from one decoding of their text. */
 export function deltaItems(memory: Memory, matched: number, target: FragmentTarget): StreamItem[] {
-  const length = memory.word(TEXT_LENGTH);
-  const isAscii = length === memory.word(FIRST_END + matched - 1);
-  const text =
-    isAscii && length <= SHORT_TEXT ? shortAscii(memory.bytes, TEXT, length) : decodeUtf8(memory.span(TEXT, length));
+  const text = matchedText(memory, matched);
   if (matched > 1) return splitItems(memory, matched, target, text);
   const item = target.deltaItem(text);
   return item ? [item] : [];

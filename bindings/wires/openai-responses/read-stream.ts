@@ -169,15 +169,18 @@ class ResponsesReader implements StreamReader {
   }
 
   /** The output is the message itself, which a stored completion need not hold twice. */
-  private finish(type: string, { output, ...raw }: JsonObject): void {
+  private finish(type: string, response: JsonObject): void {
     const { sink, items } = this;
+    // A rest pattern would be several times slower. Every copy that is handed on leaves an undefined member out.
+    const raw = { ...response };
+    (raw as Partial<JsonObject>).output = undefined;
     const status = string(raw.status);
     const byType = type === "response.done" ? "completed" : type.slice("response.".length);
     const native = string(object(raw.incomplete_details).reason) || status;
     const failure = [native, status, byType].find((word) => REASONS.isFailure(word));
     this.describe(raw);
     const hasError = isGiven(raw.error);
-    this.readFinalOutput(list(output).map(object), hasError || failure !== undefined);
+    this.readFinalOutput(list(response.output).map(object), hasError || failure !== undefined);
     items.flush();
     if (hasError) sink.fail(providerError(raw, "The response failed"));
     else if (failure) sink.fail(failedFinish(failure, raw));
