@@ -37,16 +37,18 @@ import {
 import { LESS_THAN } from "./ascii";
 import { findMessageEnd, headersLength, totalLength } from "./event-stream";
 import { surplus, written } from "./json";
-import { findLineEnd, isLineBreak, jsonOfLine, skipIgnoredLines } from "./lines";
+import { blankLineEnd, findLineEnd, isLineBreak, jsonOfLine, skipIgnoredLines } from "./lines";
 import { report } from "./result";
 import { match, Shape } from "./shape";
 import { MAX_CREDIT, Stream } from "./stream";
-import { writeFrame } from "./transcode";
+import { holdsSeparator, writeFrame } from "./transcode";
 
 let cursor: usize = 0;
 let inputEnd: usize = 0;
 /** The start of the ignored lines before the frame that matched no shape. */
 let leadStart: usize = 0;
+/** Set during `matchEvents`. */
+let takesEventsOnly = false;
 
 /** The end of the frame at `at` if it has the shape, else 0. `messageEnd` is 0 unless it is an event-stream message. */
 function matchFrame(shape: Shape, at: usize, messageEnd: usize, text: usize, counter: u32): usize {
@@ -97,6 +99,17 @@ export function feed(stream: Stream, length: u32, budget: u32): i32 {
     else takeCarry(stream);
   }
   return resume(stream, budget);
+}
+
+/**
+ * As `feed`, but takes only the leading events that match the current shape from their first line to their blank one.
+ * Returns their length, and leaves the rest unread. The stream carries nothing.
+ */
+export function matchEvents(stream: Stream, length: u32, budget: u32): u32 {
+  takesEventsOnly = true;
+  feed(stream, length, budget);
+  takesEventsOnly = false;
+  return <u32>(cursor - INPUT);
 }
 
 /** Moves the unfinished frame in front of INPUT, and reports it as the rest. */
@@ -160,10 +173,14 @@ export function resume(stream: Stream, budget: u32): i32 {
   while (true) {
     let end: usize = 0;
     if (!isEventStream) {
-      while (isLineBreak(load<u8>(at))) at++;
+      while (!takesEventsOnly && isLineBreak(load<u8>(at))) at++;
       if (at >= inputEnd) break;
       // Most frames match here, together with the `event:` line before them.
       if (shape) end = inline.always(match(shape, at, 0, text, counter));
+      if (takesEventsOnly) {
+        if (end) end = blankLineEnd(end - 1);
+        if (!end) break;
+      }
       origin = at;
     }
     if (!end) {
@@ -182,8 +199,11 @@ export function resume(stream: Stream, budget: u32): i32 {
       if (!end) break;
       origin = isEventStream ? at + PRELUDE_BYTES : at - shape.leadLength;
     }
-    // A fragment over the budget goes the slow way, which reports the limit. So does one that may start a tag.
-    if (written > textLimit || (options & REFUSES_TAG && holdsLessThan(text, written))) {
+    // A fragment over the budget goes the slow way, which reports the limit. So does one that may start a tag,
+    // and one with a line separator, which a client's frame must have escaped.
+    const mustEscape = options & TRANSCODES && surplus && holdsSeparator(text, written);
+    if (written > textLimit || mustEscape || (options & REFUSES_TAG && holdsLessThan(text, written))) {
+      if (takesEventsOnly) break;
       leadStart = at;
       if (!isEventStream) at = skipIgnoredLines(at, inputEnd);
       status = FRAME;

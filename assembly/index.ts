@@ -1,4 +1,4 @@
-export { feed, resume, takeCarry } from "./feed";
+export { feed, matchEvents, resume, takeCarry } from "./feed";
 export { heapInUse } from "./heap";
 export { learn } from "./learn";
 export { extractLongStrings } from "./long-strings";

@@ -8,6 +8,8 @@ const DATA_FIELD: u64 = 0x3a61746164;
 const EVENT_FIELD: u64 = 0x3a746e657665;
 const ID_FIELD: u64 = 0x3a6469;
 const ERROR_NAME: u64 = 0x726f727265;
+const TWO_LF: u64 = 0x0a0a;
+const TWO_CRLF: u64 = 0x0a0d0a0d;
 
 export function isLineBreak(byte: i32): bool {
   return byte === LF || byte === CR;
@@ -20,6 +22,11 @@ function startsWith(at: usize, word: u64, length: u64): bool {
 /** The line break at or after `start`, or `end`. */
 export function findLineEnd(start: usize, end: usize): usize {
   return findEither(start, end, LF, CR);
+}
+
+/** The end of the blank line that follows the line break at `at`, or 0 if there is none. */
+export function blankLineEnd(at: usize): usize {
+  return startsWith(at, TWO_LF, 2) ? at + 2 : startsWith(at, TWO_CRLF, 4) ? at + 4 : 0;
 }
 
 /** The first `{` or control byte. The input ends in a zero byte, so there always is one. */

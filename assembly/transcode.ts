@@ -15,3 +15,12 @@ export function writeFrame(shape: Shape, to: usize, sequence: u32): usize {
   if (shape.options & NUMBERED) out = writeDecimal(out, sequence);
   return copyLoosely(out, infix + shape.infixLength, shape.suffixLength);
 }
+
+/** Whether UTF-8 text has U+0085, U+2028 or U+2029. */
+export function holdsSeparator(start: usize, end: usize): bool {
+  for (let at = start; at < end; at++) {
+    const bytes = load<u32>(at);
+    if ((bytes & 0xffff) === 0x85c2 || (bytes & 0xfeffff) === 0xa880e2) return true;
+  }
+  return false;
+}

@@ -9,7 +9,7 @@ import { chart } from "./lib/chart.js";
 import { median } from "./lib/measure.js";
 
 const PORTABLE = ["speed", "short", "peers", "accumulate", "exchange", "requests", "partial"];
-const NODE_ONLY = ["memory", "linear", "request-scale", "gateway", "startup"];
+const NODE_ONLY = ["memory", "linear", "request-scale", "same-wire", "gateway", "startup"];
 const HELP = `Usage: npm run bench -- [folder of recordings] [options]
 
   --suites <a,b|all>   ${[...PORTABLE, ...NODE_ONLY].join(", ")} (default: speed)

@@ -66,6 +66,8 @@ export class Message implements PartContext {
   readsGarbledFrame = false;
   /** Whether a call that repeats an earlier one is a server's fault, to be left out. Raw events mean what they say. */
   dropsRepeatedCalls = true;
+  /** The request's token limit, for a host that calls an answer finished although that limit cut it. */
+  outputLimit: number | undefined;
 
   /** Each is `""` until known, and bounded, since a client's wire may repeat it in every frame. */
   private readonly labels = { model: "", messageId: "", responseId: "" };
@@ -167,11 +169,12 @@ export class Message implements PartContext {
 
   /** Decides the calls that are still open or waiting. */
   resolveCalls(verdict: Verdict): void {
-    this.toolCalls?.resolveAll(verdict);
+    this.toolCalls?.resolveAll(this.reachedLimit ? "incomplete" : verdict);
   }
 
   /** The wire's own end signal. */
-  complete({ reason, native, raw }: Finish): void {
+  complete({ reason: given, native, raw }: Finish): void {
+    const reason = this.reachedLimit && verdictOf(given) !== "incomplete" ? "length" : given;
     this.budget.check(raw);
     this.closeTextAndReasoning();
     this.resolveCalls(verdictOf(reason));
@@ -252,6 +255,10 @@ export class Message implements PartContext {
     if (final) completion.final = copyFinal(final);
     completion.errors = copyJson(this.items.errors);
     return completion;
+  }
+
+  private get reachedLimit(): boolean {
+    return this.outputLimit !== undefined && (this.usage?.outputTokens ?? -1) >= this.outputLimit;
   }
 
   private closeTextAndReasoning(): void {

@@ -11,6 +11,7 @@ export type StreamKey = string | number;
 
 /** What all the parts of one message share. */
 export interface PartContext {
+  readonly outputLimit: number | undefined;
   readonly items: ItemQueue;
   readonly order: PartOrder;
   readonly budget: Budget;

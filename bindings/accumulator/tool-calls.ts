@@ -118,7 +118,9 @@ export class ToolCalls {
   end(key: StreamKey, ending: CallEnding, restated?: WholeCall, mayDefer = false): void {
     if (restated && !this.routes.latest(key)) this.routes.open(key);
     const call = this.routes.close(key);
-    if (call) this.close(call, ending, restated, mayDefer);
+    // A host that hides cuts closes half a call as finished. Only the usage at the end tells.
+    const isDoubted = ending === "finished" && this.context.outputLimit !== undefined;
+    if (call) this.close(call, isDoubted ? "undecided" : ending, restated, mayDefer);
   }
 
   /** A call that arrives in one piece. */

@@ -19,6 +19,11 @@ export class ArgumentGate {
     return this.withheld === "";
   }
 
+  /** All the fragments so far. */
+  get text(): string {
+    return this.passed + this.withheld;
+  }
+
   get nesting(): number {
     return this.scanner.nesting;
   }

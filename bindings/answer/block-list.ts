@@ -2,6 +2,7 @@ import type { CallHead, MessageHead } from "../decoder/relay.js";
 import type { Completion } from "../model/completion.js";
 import { isSigned, type Reasoning, readableText } from "../model/content.js";
 import type { StreamItem } from "../model/items.js";
+import type { ToolCall } from "../model/tool-call.js";
 import { type QueuedBlock, type QueuedCall, QueuedReasoning, QueuedText } from "./blocks.js";
 import { CallList } from "./call-list.js";
 import type { ClientView } from "./client-view.js";
@@ -38,8 +39,7 @@ export class BlockList {
         this.closeReasoning(item.id, item.reasoning);
         return undefined;
       case "tool-call":
-        this.client?.sealer?.noteCall(item.toolCall);
-        this.calls.deliver(this.calls.findOrAdd(item.internalCallId), item.toolCall, this.isOwnWire);
+        this.deliver(this.calls.findOrAdd(item.internalCallId), item.toolCall);
         return undefined;
       case "error":
         if ("internalCallId" in item.error) this.calls.findOrAdd(item.error.internalCallId).failed = true;
@@ -55,7 +55,8 @@ export class BlockList {
   addSignatures(completion: Completion): void {
     for (const part of this.isOwnWire && this.target === "gemini" ? completion.choice : []) {
       const signature = part.type === "text" && part.additionalParams?.signature;
-      if (typeof signature === "string") this.addText("text", "", true).signature = signature;
+      if (typeof signature !== "string") continue;
+      this.addText("text", "", true).signature = this.client?.signatures?.one(signature, completion.model) ?? signature;
     }
     const sealer = this.client?.sealer;
     const envelope = sealer?.sealTurn(completion, this.blocks);
@@ -74,6 +75,17 @@ export class BlockList {
     return this.upstream.wire === this.target;
   }
 
+  private sealed<Value extends object>(value: Value): Value {
+    return this.client?.signatures?.inValue(value, this.upstream.model) ?? value;
+  }
+
+  private deliver(call: QueuedCall, delivered: ToolCall): void {
+    const { provider, signature, additionalParams: params } = delivered;
+    this.client?.sealer?.noteCall(delivered);
+    this.calls.deliver(call, delivered);
+    if (this.isOwnWire) call.attached = this.sealed({ itemId: provider?.itemId, signature, params });
+  }
+
   private push<B extends QueuedBlock>(block: B): B {
     this.blocks.push(block);
     return block;
@@ -81,7 +93,7 @@ export class BlockList {
 
   private addText(kind: QueuedText["kind"], text: string, starts = false): QueuedText {
     const last = this.blocks.at(-1);
-    const block = last?.kind === kind && !starts ? last : this.push(new QueuedText(kind));
+    const block = last?.kind === kind && last.state !== "closed" && !starts ? last : this.push(new QueuedText(kind));
     block.append(text);
     return block;
   }
@@ -89,7 +101,7 @@ export class BlockList {
   private addReasoning(correlator: string, providerId: string | undefined, text: string): QueuedReasoning {
     const earlier = this.reasoningBlocks.get(correlator) ?? [];
     let block = earlier.at(-1);
-    if (!block || block !== this.blocks.at(-1)) {
+    if (!block || block !== this.blocks.at(-1) || block.state === "closed") {
       block = this.push(new QueuedReasoning(correlator));
       earlier.push(block);
       this.reasoningBlocks.set(correlator, earlier);
@@ -112,7 +124,7 @@ export class BlockList {
     const block = needsBlock ? this.addReasoning(correlator, whole.id, rest) : blocks.at(-1);
     sealer?.noteReasoning();
     if (!block || block.state === "closed") return;
-    if (keepsSignature) block.signed = whole;
+    if (keepsSignature) block.signed = this.sealed(whole);
     if (carriesEnvelope) block.envelope = sealer.sealReasoning(whole, this.upstream.model);
   }
 

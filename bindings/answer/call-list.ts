@@ -59,8 +59,8 @@ export class CallList {
     if (isOwnWire) call.attached = { itemId: toolId || undefined };
   }
 
-  deliver(call: QueuedCall, delivered: ToolCall, isOwnWire: boolean): void {
-    const { id, provider, function: called, signature, additionalParams: params } = delivered;
+  deliver(call: QueuedCall, delivered: ToolCall): void {
+    const { id, function: called, additionalParams: params } = delivered;
     const tool = this.toolOf(called.name, params);
     if (call.state === "waiting") {
       call.id ||= this.claim(id);
@@ -77,7 +77,6 @@ export class CallList {
     call.delivered = delivered;
     call.name = tool.name;
     call.namespace = tool.namespace;
-    if (isOwnWire) call.attached = { itemId: provider?.itemId, signature, params };
   }
 
   private toolOf(name: string, params: CallHead["params"]): ClientTool {

@@ -5,7 +5,7 @@ import type { StreamError } from "../model/stream-error.js";
 import { CLIENTS, checkClientWire } from "../wires/clients.js";
 
 /** An answer that is not streamed. */
-export interface WholeAnswer {
+interface WholeAnswer {
   status: number;
   headers: Record<string, string>;
   json: string;
@@ -14,23 +14,22 @@ export interface WholeAnswer {
 /** An id can come from an error's body, and so may hold what no header can. */
 const HEADER_VALUE = /^[!-~]{1,256}$/;
 
-export function answerHeaders(wire: ClientWire, type: string, requestId: string | undefined): Record<string, string> {
-  const headers: Record<string, string> = { "content-type": type };
-  if (requestId && HEADER_VALUE.test(requestId)) headers[CLIENTS[wire].error.requestIdHeader] = requestId;
-  return headers;
+export function requestIdHeaders(wire: ClientWire, requestId: string | undefined): Record<string, string> {
+  return requestId && HEADER_VALUE.test(requestId) ? { [CLIENTS[wire].error.requestIdHeader]: requestId } : {};
 }
 
 export function errorAnswer(error: ClientError, wire: ClientWire): WholeAnswer {
   const writer = CLIENTS[wire].error;
-  const { kind, retryAfterMs } = error;
-  const status = (kind === "overloaded" && writer.overloadedStatus) || error.status;
-  const headers = answerHeaders(wire, "application/json", error.requestId);
+  const { kind, retryAfterMs, shouldRetry } = error;
+  const status = writer.statuses?.[kind] ?? error.status;
+  const headers = { ...error.headers, ...requestIdHeaders(wire, error.requestId) };
+  headers["content-type"] = "application/json";
   if (retryAfterMs !== undefined) {
     headers["retry-after"] = `${Math.ceil(retryAfterMs / 1000)}`;
     headers["retry-after-ms"] = `${Math.ceil(retryAfterMs)}`;
   }
-  // The vendors' SDKs retry every 429, and no wait cures a spent quota.
-  if (kind === "quota") headers["x-should-retry"] = "false";
+  // The vendors' SDKs let this outrank the status. They retry every 429, and no wait cures a spent quota.
+  if (shouldRetry !== undefined || kind === "quota") headers["x-should-retry"] ??= `${shouldRetry ?? false}`;
   // The decoder starts its message with the status, and the client's SDK does so again.
   const message = error.message.replace(/^HTTP \d{3}: /, "");
   return { status, headers, json: JSON.stringify(writer.body({ ...error, status, message })) };

@@ -14,7 +14,7 @@ export interface NodeUpstreamHead {
 }
 
 /** Others describe the connection, an encoding that `fetch` has undone, or the gateway's own account. */
-const PASSED_HEADER = /^(content-type|cache-control|(x-)?request-id|retry-after(-ms)?|(x|anthropic)-ratelimit-.*)$/;
+const OWN_WIRE_HEADER = /^((x-)?request-id|(x|anthropic)-ratelimit-.*)$/;
 
 function isHeaders(source: HeaderSource): source is Pick<Headers, "get" | "keys"> {
   return typeof source.get === "function";
@@ -33,13 +33,10 @@ export function pickHeaders(source: HeaderSource | undefined, names: readonly st
   return picked;
 }
 
-/** The headers that go with an answer that passes as it came. */
-export function passedHeaders(source: HeaderSource): Record<string, string> {
-  const names = isHeaders(source) ? [...source.keys()] : Object.keys(source);
-  return pickHeaders(
-    source,
-    names.filter((name) => PASSED_HEADER.test(name)),
-  );
+/** The upstream's headers that the client gets. */
+export function passedHeaders(source: HeaderSource, isOwnWire: boolean): Record<string, string> {
+  const names = !isOwnWire ? [] : isHeaders(source) ? [...source.keys()] : Object.keys(source);
+  return pickHeaders(source, ["x-should-retry", ...names.filter((name) => OWN_WIRE_HEADER.test(name))]);
 }
 
 export function toUpstreamHead(given: UpstreamHead | NodeUpstreamHead): UpstreamHead {

@@ -1,18 +1,19 @@
 /** Ticks in one period. Counting them costs a stream less than a clock or a new timer for each chunk. */
 const TICKS = 4;
-/** A longer delay overflows a timer, which then fires at once. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
-/** Calls `onIdle` whenever between three quarters of a period and a whole one have passed without a `reset`. */
+/**
+ * Calls `onIdle` whenever between three quarters of a period and a whole one have passed without a `reset`, with the
+ * time since the last.
+ */
 export class IdleTimer {
   private ticks = 0;
   private readonly interval: ReturnType<typeof setInterval>;
 
-  constructor(periodMs: number, onIdle: () => unknown) {
+  constructor(periodMs: number, onIdle: (idleMs: number) => void) {
     const tick = (): void => {
-      if (++this.ticks % TICKS === 0) onIdle();
+      if (++this.ticks % TICKS === 0) onIdle((this.ticks / TICKS) * periodMs);
     };
-    this.interval = setInterval(tick, Math.min(periodMs / TICKS, MAX_DELAY_MS));
+    this.interval = setInterval(tick, periodMs / TICKS);
   }
 
   reset(): void {

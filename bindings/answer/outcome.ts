@@ -5,10 +5,10 @@ import type { FinishReason } from "../model/final.js";
 import type { StreamError } from "../model/stream-error.js";
 import type { BlockList } from "./block-list.js";
 
-export type Outcome = { ending: Ending; failure?: undefined } | { failure: ClientError };
+type Outcome = { ending: Ending; failure?: undefined } | { failure: ClientError };
 
-function failed(code: string, message: string): Outcome {
-  return { failure: { kind: "server", status: 502, code, message } };
+function failed(code: string, message: string, cause?: StreamError): Outcome {
+  return { failure: { kind: "server", status: 502, code, message, cause } };
 }
 
 /** Whether the finish reason alone tells the client that it may not run this call. */
@@ -27,7 +27,7 @@ export function outcomeOf({ final, errors, choice }: Completion, list: BlockList
   const { finishReason = "stop", nativeFinishReason, usage } = final;
   const fault = errors.find((error) => !isExplained(error, finishReason, list));
   if (fault)
-    return failed(fault.code === "malformed-frame" ? "malformed_frame" : "unfinished_tool_call", fault.message);
+    return failed(fault.code === "malformed-frame" ? "malformed_frame" : "unfinished_tool_call", fault.message, fault);
   if (list.calls.anyChanged) {
     return failed("unfinished_tool_call", "The provider changed a call that was already being sent");
   }

@@ -1,73 +1,93 @@
 import { type Chunks, drainOrCancel, type Read, ReaderChunks } from "../decoder/chunks.js";
-import type { AnswerSink, Responder } from "./responder.js";
+import type { AnswerForm, AnswerSink, Responder, RespondOptions } from "./plan.js";
+import { Reply } from "./reply.js";
 
 /** nginx's status for a client that left. Nobody receives it, but a gateway may log it. */
 const CLIENT_LEFT = 499;
+/** A body that has no reader by now may have been dropped. The upstream is read ahead, so that its answer can end. */
+const READ_AHEAD_AFTER_MS = 100;
+const READ_AHEAD_BYTES = 2 ** 20;
+/** A body that has no reader after this much longer has been dropped. */
+const DROPPED_AFTER_MS = 10_000;
 
-/** Makes a `Response` of what a responder writes, and gives that responder the upstream's body as the client reads. */
-class ResponseSink implements AnswerSink {
+/** Makes the responder for one upstream. It must call `onFinish` when that has finished. */
+export type OpenResponder = (reply: Reply, onFinish: () => void) => Responder;
+
+/** Makes a `Response` of what its reply writes, and gives a responder the upstream's body as the client reads. */
+export class ResponseSink implements AnswerSink {
+  readonly response: Promise<Response>;
+  readonly reply: Reply;
+  private resolve!: (response: Response) => void;
+  private reject!: (error: unknown) => void;
   private head: ResponseInit = {};
   /** Present once a streamed response has been handed over. */
   private controller: ReadableStreamDefaultController<Uint8Array> | undefined;
-  private isReading = false;
-  /** Whether the latest chunk gave the client anything. If not, the next is read without being asked for. */
+  /** The upstream that is being read. */
+  private source: { chunks: Chunks; responder: Responder; isReading: boolean } | undefined;
+  /** Whether the client has been given something since it last asked. If not, the next chunk is read unasked. */
   private wrote = false;
-  private clientLeft = false;
-  private failure: unknown;
-  private readonly responder: Responder;
-  private readonly chunks: Chunks;
+  private aheadBytes = 0;
+  private isOver = false;
+  private leavingReason: unknown;
+  private readerTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
-    upstream: Response,
-    open: (sink: AnswerSink) => Responder,
+    form: AnswerForm,
+    keepAliveMs: number | undefined,
     private readonly signal: AbortSignal | undefined,
-    private readonly resolve: (response: Response) => void,
-    private readonly reject: (error: unknown) => void,
   ) {
-    if (typeof upstream?.status !== "number") throw new TypeError("respond takes the upstream's Response, awaited");
-    this.chunks = new ReaderChunks((upstream.body ?? new Blob().stream()).getReader());
+    this.response = new Promise((resolve, reject) => {
+      this.resolve = resolve;
+      this.reject = reject;
+    });
+    this.reply = new Reply(form, this, keepAliveMs);
     try {
-      this.responder = open(this);
+      if (signal?.aborted) this.onAbort();
+      else signal?.addEventListener("abort", this.onAbort);
     } catch (error) {
-      this.chunks.cancel(error);
+      this.reply[Symbol.dispose]();
       throw error;
     }
-    if (signal?.aborted) this.onAbort();
-    else signal?.addEventListener("abort", this.onAbort);
-    if (!this.controller) this.read();
   }
 
   get writableNeedDrain(): boolean {
     return (this.controller?.desiredSize ?? 0) < 0;
   }
 
+  /** Reads an upstream's body into a responder, until that has finished. The one before it must have finished. */
+  readFrom(chunks: Chunks, open: OpenResponder): void {
+    let isFinished = false;
+    const stopReading = (): void => {
+      isFinished = true;
+      const hasEnded = this.source?.chunks === chunks && !this.source.isReading && !this.reply.closed;
+      this.source = undefined;
+      if (hasEnded) drainOrCancel(chunks);
+      else chunks.cancel(this.leavingReason);
+    };
+    try {
+      const responder = open(this.reply, stopReading);
+      if (!isFinished) this.source = { chunks, responder, isReading: false };
+      this.read();
+    } catch (error) {
+      this.breakOff(error);
+      stopReading();
+    }
+  }
+
   writeHead(status: number, headers: Record<string, string>): void {
     this.head = { status, headers };
   }
 
-  flushHeaders(): void {
-    const source: UnderlyingDefaultSource<Uint8Array> = {
-      start: (controller) => {
-        this.controller = controller;
-      },
-      pull: () => this.read(),
-      cancel: (reason) => this.hangUp(reason),
-    };
-    this.resolve(new Response(new ReadableStream(source, { highWaterMark: 0 }), this.head));
-  }
-
   write(bytes: Uint8Array): void {
-    if (!this.controller) this.flushHeaders();
+    if (!this.controller) this.handOver();
     this.wrote = true;
+    if (this.aheadBytes > 0) this.aheadBytes -= bytes.length;
     this.controller?.enqueue(bytes);
   }
 
   end(bytes: Uint8Array<ArrayBuffer>): void {
     const { controller } = this;
-    if (this.clientLeft) return;
-    this.signal?.removeEventListener("abort", this.onAbort);
-    // A refusal whose body has stalled is answered while a read is pending.
-    if (this.isReading) this.chunks.cancel();
+    this.stopWatching();
     if (!controller) {
       this.resolve(new Response(bytes, this.head));
       return;
@@ -77,40 +97,53 @@ class ResponseSink implements AnswerSink {
   }
 
   destroy(): void {
-    this.signal?.removeEventListener("abort", this.onAbort);
-    this.controller?.error(this.failure);
+    this.breakOff(new Error("The answer was not read"));
+  }
+
+  private handOver(): void {
+    const source: UnderlyingDefaultSource<Uint8Array> = {
+      start: (controller) => {
+        this.controller = controller;
+      },
+      pull: () => {
+        this.wrote = false;
+        this.aheadBytes = 0;
+        this.read();
+      },
+      cancel: (reason) => this.hangUp(reason),
+    };
+    const body = new ReadableStream(source, { highWaterMark: 0 });
+    this.resolve(new Response(body, this.head));
+    this.readerTimer = setTimeout(() => {
+      if (body.locked) return;
+      this.readerTimer = setTimeout(() => body.locked || this.destroy(), DROPPED_AFTER_MS);
+      this.aheadBytes = READ_AHEAD_BYTES;
+      this.read();
+    }, READ_AHEAD_AFTER_MS);
   }
 
   private read(): void {
-    if (this.isReading || this.responder.finished) return;
-    this.isReading = true;
-    this.chunks.next().then(this.onRead, this.onFailure);
+    const { source } = this;
+    if (!source || source.isReading) return;
+    source.isReading = true;
+    source.chunks.next().then(
+      ({ done, value }: Read) => this.take(source, done ? "end" : "push", value),
+      (failure) => this.take(source, "fail", failure),
+    );
   }
 
-  private readonly onRead = ({ done, value }: Read): void => {
-    const { responder } = this;
-    this.isReading = this.wrote = false;
+  private take(source: NonNullable<ResponseSink["source"]>, method: "push" | "end" | "fail", value: unknown): void {
+    if (source !== this.source) return;
+    // A body that has ended needs no draining.
+    source.isReading = method !== "push";
     try {
-      if (done) responder.end();
-      else responder.push(value as Uint8Array);
+      source.responder[method](value as Uint8Array);
     } catch (error) {
       this.breakOff(error);
     }
-    if (responder.finished && !done) drainOrCancel(this.chunks);
-    else if (!this.wrote) this.read();
-  };
+    if (!this.wrote || this.aheadBytes > 0 || this.isOver) this.read();
+  }
 
-  private readonly onFailure = (failure: unknown): void => {
-    this.isReading = false;
-    this.failure = failure;
-    try {
-      this.responder.fail(failure);
-    } catch (error) {
-      this.breakOff(error);
-    }
-  };
-
-  /** The responder threw, as it does for a chunk that is not bytes, or for an answer too long to be one string. */
   private breakOff(error: unknown): void {
     this.hangUp(error);
     this.controller?.error(error);
@@ -125,17 +158,34 @@ class ResponseSink implements AnswerSink {
   };
 
   private hangUp(reason: unknown): void {
-    this.clientLeft = true;
+    this.leavingReason = reason;
+    this.stopWatching();
+    this.reply[Symbol.dispose]();
+    // A responder that drains has not finished yet.
+    this.read();
+  }
+
+  private stopWatching(): void {
+    this.isOver = true;
+    clearTimeout(this.readerTimer);
     this.signal?.removeEventListener("abort", this.onAbort);
-    this.responder[Symbol.dispose]();
-    this.chunks.cancel(reason);
   }
 }
 
-export function respondWith(
+export async function respondWith(
+  form: AnswerForm,
   upstream: Response,
-  open: (sink: AnswerSink) => Responder,
-  signal: AbortSignal | undefined,
+  { keepAliveMs, signal }: RespondOptions & { signal?: AbortSignal },
+  open: OpenResponder,
 ): Promise<Response> {
-  return new Promise((resolve, reject) => new ResponseSink(upstream, open, signal, resolve, reject));
+  if (typeof upstream?.status !== "number") throw new TypeError("respond takes the upstream's Response, awaited");
+  const chunks = new ReaderChunks((upstream.body ?? new Blob().stream()).getReader());
+  try {
+    const sink = new ResponseSink(form, keepAliveMs, signal);
+    sink.readFrom(chunks, open);
+    return sink.response;
+  } catch (error) {
+    chunks.cancel(error);
+    throw error;
+  }
 }

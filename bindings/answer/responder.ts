@@ -1,51 +1,201 @@
-import type { Issuer } from "../envelope/seal.js";
+import type { ClientError } from "../codec/answer/client-error.js";
+import { StreamDecoder } from "../decoder/decoder.js";
+import { requestIdOf } from "../decoder/http-error.js";
+import { Carry } from "../engines/framing/carry.js";
+import { openDefaultEngine } from "../engines/wasm/engine.js";
+import { Sealer, SignatureSealer } from "../envelope/seal.js";
 import type { Completion } from "../model/completion.js";
-import type { DecodeOptions } from "../model/options.js";
-import type { ClientWire } from "../model/request.js";
+import { CLIENTS } from "../wires/clients.js";
 import type { ClientView } from "./client-view.js";
+import { requestIdHeaders } from "./error-response.js";
+import { Forwarder } from "./forwarder.js";
+import { headerOf, passedHeaders, type UpstreamHead } from "./headers.js";
+import type { AnswerPlan, Responder, RespondOptions } from "./plan.js";
+import type { Attempt, Reply } from "./reply.js";
+import { withoutSecret } from "./secret.js";
+import { Sequencer } from "./sequencer.js";
+import { ownAnswer, wholeAnswer } from "./whole-answer.js";
 
-/** Where an answer goes. A `ServerResponse` of `node:http` is one. */
-export interface AnswerSink {
-  writeHead(status: number, headers: Record<string, string>): unknown;
-  flushHeaders(): unknown;
-  write(bytes: Uint8Array): unknown;
-  end(bytes: Uint8Array): unknown;
-  /** Breaks the connection. An answer that passes as it came has no other way to say that its upstream broke. */
-  destroy(): unknown;
-  /** No keep-alive is written while this is set. */
-  readonly writableNeedDrain?: boolean;
-}
+/** A longer delay overflows a timer, which then fires at once. */
+const MAX_DELAY_MS = 2 ** 31 - 1;
 
-/** Synchronous. Dispose of it if the client hangs up. Once it has finished, further calls do nothing. */
-export interface Responder extends Disposable {
-  readonly finished: boolean;
-  push(chunk: Uint8Array): void;
-  /** The upstream's body has ended. */
-  end(): void;
-  /** The upstream's connection broke. */
-  fail(reason: unknown): void;
-}
-
-export interface RespondOptions extends Pick<DecodeOptions, "thinkTags" | "reasoningTags" | "keepUnknown" | "limits"> {
-  /** The longest that a client's stream may stay silent. Default 15,000. `Infinity` writes no keep-alives. */
-  keepAliveMs?: number;
-}
-
-/** All that answering needs to know of a request. It holds none of the request's bytes. */
-export interface AnswerPlan extends Omit<ClientView, "sealer"> {
-  readonly wire: ClientWire;
-  readonly stream: boolean;
-  readonly usageChunk: boolean;
-  /** Whether the request stayed on its wire, so that its answer can pass as it comes. */
-  readonly passed: boolean;
-  /** The issuer to name in envelopes, if the client gets any. */
-  readonly sealsAs: Issuer | undefined;
-  readonly decode: Pick<DecodeOptions, "wire" | "provider" | "engine">;
-}
-
-/** Where one answer and its completion go. */
+/** Where one attempt's answer and its completion go. */
 export interface Destination {
-  readonly wire: ClientWire;
-  readonly sink: AnswerSink;
+  readonly reply: Reply;
+  /** Whether a failure before any content leaves the reply open for another attempt. */
+  readonly failsOver: boolean;
   readonly report: (completion: Completion) => void;
+}
+
+function viewOf({ wire, model, usedCallIds, aliases, sealsAs, decode }: AnswerPlan): ClientView {
+  const { envelope } = CLIENTS[wire];
+  const isOwnWire = decode.wire === wire;
+  const sealer = sealsAs && !isOwnWire ? new Sealer(envelope, sealsAs) : undefined;
+  const signatures = sealsAs && isOwnWire ? new SignatureSealer(envelope, sealsAs) : undefined;
+  return { model, isOwnWire, usedCallIds, aliases, sealer, signatures };
+}
+
+/** Reads one upstream's answer for a client. It sends on the upstream's own bytes where it can, and rewrites the rest. */
+export class AnswerResponder implements Responder, Attempt {
+  finished = false;
+  /** Under `failsOver`: why the attempt failed with nothing written. `reply.fail` takes it, if no other is to follow. */
+  failure: ClientError | undefined;
+  private readonly reply: Reply;
+  private readonly client: ClientView;
+  private readonly decoder: StreamDecoder;
+  /** Absent if the client gets one JSON text: a whole answer, or a refusal. */
+  private readonly sequencer: Sequencer | undefined;
+  /** The same object, on the client's own wire. */
+  private readonly forwarder: Forwarder | undefined;
+  /** The upstream's bytes, while they may be the client's whole answer. */
+  private body: Carry | undefined;
+  private readonly isRefusal: boolean;
+  private readonly headers: Record<string, string>;
+  private readonly drainMs: number;
+  private drainTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly plan: AnswerPlan,
+    upstream: UpstreamHead,
+    private readonly destination: Destination,
+    { drainMs = 0, thinkTags, reasoningTags, keepUnknown, limits }: RespondOptions,
+  ) {
+    if (!(drainMs >= 0)) throw new RangeError(`drainMs must be 0 or more, got ${drainMs}`);
+    const { reply } = destination;
+    const { wire, provider, engine } = plan.decode;
+    const { status } = upstream;
+    const headers = { get: (name: string) => headerOf(upstream.headers, name) } as Headers;
+    this.reply = reply;
+    this.drainMs = Math.min(drainMs, MAX_DELAY_MS);
+    this.client = viewOf(plan);
+    this.isRefusal = status < 200 || status > 299;
+    const events = plan.stream && !this.isRefusal;
+    this.forwarder = events && plan.passed ? new Forwarder(reply, plan, this.client) : undefined;
+    this.sequencer = events ? (this.forwarder ?? new Sequencer(reply.writer, plan.wire, this.client)) : undefined;
+    this.body = plan.passed && !plan.stream && !this.isRefusal ? new Carry() : undefined;
+    const passed = passedHeaders(upstream.headers, this.client.isOwnWire);
+    this.headers = withoutSecret({ ...requestIdHeaders(plan.wire, requestIdOf(headers)), ...passed }, plan.secret);
+    // Written out, since spreading an object into a larger one takes V8 microseconds.
+    const response = { status, headers };
+    const options = {
+      wire,
+      provider,
+      engine,
+      thinkTags,
+      reasoningTags,
+      keepUnknown,
+      limits,
+      response,
+      events,
+    };
+    this.decoder = new StreamDecoder(openDefaultEngine, options, this.sequencer);
+    this.decoder.message.outputLimit = plan.outputLimit;
+    this.forwarder?.readWith(this.decoder);
+    reply.headers = this.headers;
+    reply.attempt = this;
+    if (reply.closed) this[Symbol.dispose]();
+  }
+
+  push(chunk: Uint8Array): void {
+    if (this.finished) return;
+    try {
+      const bytes = chunk instanceof Uint8Array ? chunk : this.decoder.toBytes(chunk);
+      if (!this.forwarder) this.decoder.push(bytes);
+      else if (this.forwarder.push(bytes)) this.reply.write(bytes);
+      if (this.body) this.keep(this.body, bytes);
+      this.advance();
+    } catch (error) {
+      this.breakOff(error);
+    }
+  }
+
+  end(): void {
+    this.endBody(() => this.decoder.end());
+  }
+
+  fail(reason: unknown): void {
+    this.endBody(() => this.decoder.sourceFailed(reason));
+  }
+
+  idle(): void {
+    if (this.isRefusal) {
+      // Its body has stalled, and its status is what the client needs.
+      this.end();
+    } else if (this.sequencer) {
+      // A snapshot makes the Wasm engine hand over the text that it has matched, which a keep-alive may have to restate.
+      this.decoder.completion();
+      this.sequencer.keepAlive();
+    }
+  }
+
+  [Symbol.dispose](): void {
+    if (this.failure || this.drainTimer !== undefined) return;
+    if (this.drainMs > 0 && !this.finished) this.drainTimer = setTimeout(() => this.cancel(), this.drainMs);
+    else this.cancel();
+    this.reply[Symbol.dispose]();
+  }
+
+  /** Stops at once, also while it drains. */
+  cancel(): void {
+    if (this.finished) return;
+    this.decoder.cancel();
+    this.finish(this.completion());
+  }
+
+  /** A body that is larger than a frame may be is no single response. */
+  private keep(body: Carry, bytes: Uint8Array): void {
+    if (body.length + bytes.length > this.decoder.message.budget.limits.frameBytes) this.body = undefined;
+    else body.append(bytes);
+  }
+
+  private endBody(tellDecoder: () => unknown): void {
+    if (this.finished) return;
+    try {
+      this.forwarder?.flush();
+      tellDecoder();
+      this.advance();
+    } catch (error) {
+      this.breakOff(error);
+    }
+  }
+
+  private advance(): void {
+    if (this.decoder.status === "streaming") this.reply.write();
+    else if (!this.finished) this.conclude(this.completion());
+  }
+
+  private conclude(completion: Completion): void {
+    const { plan, reply, client, sequencer, body } = this;
+    const answer = sequencer
+      ? sequencer.end(completion)
+      : ((body && ownAnswer(body.bytes, completion, plan, client)) ?? wholeAnswer(completion, plan, client));
+    const failure = answer instanceof Uint8Array ? undefined : answer;
+    const explained = failure && { ...failure, headers: this.headers, isOwnWire: client.isOwnWire };
+    if (explained && this.destination.failsOver && !sequencer?.started) this.failure = explained;
+    this.finish(completion);
+    if (this.failure) reply.headers = {};
+    else if (explained) reply.fail(explained);
+    else if (answer instanceof Uint8Array) reply.send(answer);
+    else reply.end();
+  }
+
+  private completion(): Completion {
+    const completion = this.decoder.completion();
+    if (completion.errors.length > 0) completion.errors = withoutSecret(completion.errors, this.plan.secret);
+    return completion;
+  }
+
+  private finish(completion: Completion): void {
+    this.finished = true;
+    this.body = this.reply.attempt = undefined;
+    clearTimeout(this.drainTimer);
+    this.destination.report(completion);
+  }
+
+  /** The sink threw, a chunk was not bytes, or the answer is too long to be one string. */
+  private breakOff(error: unknown): never {
+    this.cancel();
+    this.reply[Symbol.dispose]();
+    throw error;
+  }
 }

@@ -1,3 +1,4 @@
+import type { ClientError } from "../codec/answer/client-error.js";
 import type { FrameTemplate, StreamWriter } from "../codec/answer/stream-writer.js";
 import type { CallHead, MessageHead, Relay } from "../decoder/relay.js";
 import type { Completion } from "../model/completion.js";
@@ -5,29 +6,30 @@ import type { StreamItem } from "../model/items.js";
 import { BlockList } from "./block-list.js";
 import type { QueuedBlock, QueuedCall } from "./blocks.js";
 import { type ClientView, originFor } from "./client-view.js";
-import { type Outcome, outcomeOf } from "./outcome.js";
+import { outcomeOf } from "./outcome.js";
 
 /** Keeps the deltas of a block that is waiting on the Wasm fast path. The frames that it yields are discarded. */
-const NO_FRAME: FrameTemplate = { prefix: "", infix: "", numbered: false, suffix: "" };
+export const NO_FRAME: FrameTemplate = { prefix: "", infix: "", numbered: false, suffix: "" };
 const NO_HEAD: MessageHead = { wire: undefined, model: "", messageId: "", responseId: "", usage: undefined };
 
 /** Gives a writer the blocks of an answer in turn. The first is written as it arrives, and the others wait for it. */
 export class Sequencer implements Relay {
+  /** Whether any of the answer has been written. A keep-alive is none. */
   started = false;
-  private readonly list: BlockList;
-  private message = NO_HEAD;
+  protected readonly list: BlockList;
+  protected message = NO_HEAD;
   /** The index of the first block that is not closed. */
-  private current = 0;
+  protected current = 0;
   /** The form of that block's deltas, once it is open. */
-  private template: FrameTemplate | undefined;
+  protected template: FrameTemplate | undefined;
   /** The block of the latest delta, which is also the block of the deltas that the Wasm engine matches after it. */
-  private latest: QueuedBlock | undefined;
-  private writesMatches = false;
+  protected latest: QueuedBlock | undefined;
+  protected writesMatches = false;
 
   constructor(
-    private readonly writer: StreamWriter,
+    protected readonly writer: StreamWriter,
     target: string,
-    private readonly client?: ClientView,
+    protected readonly client?: ClientView,
   ) {
     this.list = new BlockList(target, client);
   }
@@ -62,12 +64,11 @@ export class Sequencer implements Relay {
 
   keepAlive(): void {
     const block = this.list.blocks[this.current];
-    this.start();
     this.writer.keepAlive(block?.state === "open" ? block : undefined);
   }
 
-  /** Writes the blocks that were still waiting, and then the ending or the error. */
-  end(completion: Completion): Outcome {
+  /** Writes the blocks that were still waiting, and then the ending. If the answer fails, it returns why, unwritten. */
+  end(completion: Completion): ClientError | undefined {
     const { list, writer } = this;
     const outcome = outcomeOf(completion, list);
     const cutBlock = outcome.failure && list.blocks.at(-1);
@@ -79,16 +80,13 @@ export class Sequencer implements Relay {
       if (isWhole) this.close(block);
       else writer.abandon(block);
     }
-    if (outcome.failure) {
-      writer.fail(outcome.failure);
-    } else {
-      this.start();
-      writer.finish(outcome.ending);
-    }
-    return outcome;
+    if (outcome.failure) return outcome.failure;
+    this.start();
+    writer.finish(outcome.ending);
+    return undefined;
   }
 
-  private advance(): void {
+  protected advance(): void {
     const { blocks } = this.list;
     for (let block = blocks[this.current]; block; block = blocks[++this.current]) {
       if (block.kind === "call") {
@@ -101,13 +99,13 @@ export class Sequencer implements Relay {
     }
   }
 
-  private mayOpen(call: QueuedCall): boolean {
+  protected mayOpen(call: QueuedCall): boolean {
     if (this.client?.sealer?.holdsCalls) return false;
     return this.mayRun(call) || (call.id !== "" && !call.delivered && !call.deferred && this.writer.streamsCalls);
   }
 
   /** Anthropic can take back a delivered call, by a fallback or a failed schema check, until its message has ended. */
-  private mayRun(call: QueuedCall): boolean {
+  protected mayRun(call: QueuedCall): boolean {
     return call.delivered !== undefined && this.message.wire !== "anthropic";
   }
 

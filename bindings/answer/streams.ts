@@ -36,7 +36,7 @@ function createStreamPair(converter: Meter | StreamTranscoder): GatewayStream {
   };
   const resolveCompletion = (): void => {
     finished = true;
-    resolve(transcoder?.result?.completion ?? converter.completion());
+    resolve(transcoder?.result ?? converter.completion());
     resumeWrite?.();
   };
   /** Erroring the writable side is the only way to make a pipe cancel its source. */

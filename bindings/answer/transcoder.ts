@@ -1,5 +1,5 @@
 import { OutputBuffer } from "../codec/answer/output-buffer.js";
-import type { WriterOptions } from "../codec/answer/stream-writer.js";
+import type { StreamWriter, WriterOptions } from "../codec/answer/stream-writer.js";
 import type { ClientFormat } from "../codec/client-format.js";
 import { StreamDecoder } from "../decoder/decoder.js";
 import { openDefaultEngine } from "../engines/wasm/engine.js";
@@ -9,8 +9,6 @@ import type { ClientWire } from "../model/request.js";
 import { AgUiStreamWriter } from "../wires/ag-ui/write-stream.js";
 import { AiSdkUiStreamWriter } from "../wires/ai-sdk-ui/write-stream.js";
 import { CLIENTS } from "../wires/clients.js";
-import type { ClientView } from "./client-view.js";
-import type { Outcome } from "./outcome.js";
 import { Sequencer } from "./sequencer.js";
 
 const UI_WRITERS = { "ai-sdk-ui": AiSdkUiStreamWriter, "ag-ui": AgUiStreamWriter };
@@ -40,24 +38,21 @@ function writerFor(to: TranscodeOptions["to"]): ClientFormat["StreamWriter"] {
 /** Bytes go to the decoder, its items to the sequencer, and that one's blocks to the target's writer. */
 export class StreamTranscoder implements Transcoder {
   /** Set once the last bytes have been returned, unless the stream was cancelled. */
-  result: { completion: Completion; outcome: Outcome } | undefined;
+  result: Completion | undefined;
   private readonly output = new OutputBuffer();
+  private readonly writer: StreamWriter;
   private readonly sequencer: Sequencer;
   private readonly decoder: StreamDecoder;
 
-  constructor(options: TranscodeOptions & WriterOptions, client?: ClientView) {
-    const { to, threadId, runId, usageChunk } = options;
+  constructor(options: TranscodeOptions) {
+    const { to, threadId, runId } = options;
     const Writer = writerFor(to);
     if (options.content === false) {
       throw new TypeError("Transcoding cannot take content: false, since it must check each call that it sends");
     }
-    this.sequencer = new Sequencer(new Writer(this.output, { threadId, runId, usageChunk }), to, client);
+    this.writer = new Writer(this.output, { threadId, runId });
+    this.sequencer = new Sequencer(this.writer, to);
     this.decoder = new StreamDecoder(openDefaultEngine, { ...options, events: true }, this.sequencer);
-  }
-
-  /** Whether anything but an error has been written. */
-  get started(): boolean {
-    return this.sequencer.started;
   }
 
   push(chunk: Uint8Array): Uint8Array {
@@ -75,13 +70,6 @@ export class StreamTranscoder implements Transcoder {
     return this.take();
   }
 
-  keepAlive(): Uint8Array {
-    // A snapshot makes the Wasm engine hand over the text that it has matched, which a keep-alive may have to restate.
-    this.decoder.completion();
-    this.sequencer.keepAlive();
-    return this.output.take();
-  }
-
   completion(): Completion {
     return this.decoder.completion();
   }
@@ -93,8 +81,9 @@ export class StreamTranscoder implements Transcoder {
   private take(): Uint8Array {
     const { status } = this.decoder;
     if (status !== "streaming" && status !== "cancelled" && !this.result) {
-      const completion = this.decoder.completion();
-      this.result = { completion, outcome: this.sequencer.end(completion) };
+      this.result = this.decoder.completion();
+      const failure = this.sequencer.end(this.result);
+      if (failure) this.writer.fail(failure);
     }
     return this.output.take();
   }

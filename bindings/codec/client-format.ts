@@ -1,6 +1,7 @@
 import type { ResponseWriter } from "./answer/answer.js";
 import type { ErrorWriter } from "./answer/client-error.js";
 import type { OutputBuffer } from "./answer/output-buffer.js";
+import type { OwnAnswers } from "./answer/own-answers.js";
 import type { StreamWriter, WriterOptions } from "./answer/stream-writer.js";
 import type { RequestReader } from "./request/request-reader.js";
 
@@ -20,9 +21,12 @@ export interface EnvelopeForm {
 export interface ClientFormat {
   /** Gives nothing for a path that starts no generation on this wire. */
   endpoint(path: string): Endpoint | undefined;
+  /** Whether a stream that is asked for with this query is one JSON array, and not SSE. */
+  streamsArray?(pathAndQuery: string): boolean;
   readonly readRequest: RequestReader;
   readonly StreamWriter: new (output: OutputBuffer, options: WriterOptions) => StreamWriter;
   readonly response: ResponseWriter;
+  readonly own: OwnAnswers;
   readonly error: ErrorWriter;
   readonly envelope: EnvelopeForm;
 }

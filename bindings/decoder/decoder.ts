@@ -88,6 +88,22 @@ export class StreamDecoder implements Decoder {
     return this.takeItems();
   }
 
+  /** Reads the leading SSE events that the fast path can take whole, and returns their length. It needs a relay. */
+  matchEvents(bytes: Uint8Array): number {
+    try {
+      return this.fastPath?.matchEvents(bytes) ?? 0;
+    } catch (thrown) {
+      this.failFromThrown(thrown);
+      this.takeItems();
+      return 0;
+    }
+  }
+
+  /** Has the next frame parsed, whatever its shape. */
+  forgetShapes(): void {
+    this.attempt(() => this.fastPath?.forget());
+  }
+
   pushEvent(event: unknown): StreamItem[] {
     return this.attempt(() => {
       const { frames, httpError } = this;
@@ -192,7 +208,7 @@ export class StreamDecoder implements Decoder {
     }
   }
 
-  private toBytes(chunk: unknown): Uint8Array {
+  toBytes(chunk: unknown): Uint8Array {
     // A Uint8Array from another realm, as test runners and `vm` make them.
     if (ArrayBuffer.isView(chunk)) return new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength);
     if (typeof chunk !== "string")

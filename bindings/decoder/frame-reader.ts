@@ -2,7 +2,7 @@ import type { Message } from "../accumulator/message.js";
 import { string } from "../codec/fields.js";
 import { providerError, reportsError, wordsOf } from "../codec/provider-error.js";
 import { DONE, type ReaderContext, type StreamReader } from "../codec/stream-reader.js";
-import type { FastPathHost, PrunableFrames, TemplateSink } from "../engines/fast-path.js";
+import type { FastPathHost, PrunableFrames } from "../engines/fast-path.js";
 import type { StreamItem } from "../model/items.js";
 import type { DecodeOptions, Limits } from "../model/options.js";
 import type { FatalError } from "../model/stream-error.js";
@@ -12,6 +12,7 @@ import { ArgumentText } from "./argument-text.js";
 import { excerpt } from "./excerpt.js";
 import { recognize } from "./recognize.js";
 import { READERS } from "./registry.js";
+import type { Relay } from "./relay.js";
 import type { ShapeLearner } from "./shape-learner.js";
 import { UnrecognizedText } from "./unrecognized.js";
 
@@ -46,7 +47,7 @@ export class FrameReader implements FastPathHost, ReaderContext {
     private readonly message: Message,
     options: DecodeOptions,
     readonly shapes: ShapeLearner,
-    readonly templateSink: TemplateSink | undefined,
+    readonly templateSink: Relay | undefined,
   ) {
     this.events = message.items.wanted;
     this.keepsContent = message.budget.keepsContent;
@@ -69,6 +70,7 @@ export class FrameReader implements FastPathHost, ReaderContext {
 
   /** The `event:` line was only a hint, since the `type` names an event. An error keeps its whole frame. */
   needsNoMore(pruned: JsonObject): boolean {
+    if (this.templateSink?.watcher?.hasBytes === false) return false;
     return this.prunable?.events.includes(string(pruned.type)) === true && !reportsError(pruned) && !isNotice(pruned);
   }
 
@@ -121,6 +123,7 @@ export class FrameReader implements FastPathHost, ReaderContext {
     if (whole) this.readWhole(whole, frame);
     else this.dispatch(frame);
     message.readsGarbledFrame = false;
+    this.templateSink?.watcher?.seen.push({ frame, source, kind: !isUtf8 ? "garbled" : whole ? "response" : "event" });
     this.frame = DONE;
     this.source = "";
     this.exactText = undefined;

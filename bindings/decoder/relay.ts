@@ -21,6 +21,21 @@ export interface CallHead {
   readonly params: JsonObject | undefined;
 }
 
+/** A frame that the decoder has read, after its items. */
+export interface SeenFrame {
+  readonly frame: JsonObject;
+  /** Text with the frame's structure and its numbers. */
+  readonly source: string;
+  /** A `garbled` frame had invalid UTF-8. */
+  readonly kind: "event" | "response" | "garbled";
+}
+
+export interface FrameWatcher {
+  /** Whether it has the bytes of what is being read. If not, no frame is pruned, or matched without being seen. */
+  readonly hasBytes: boolean;
+  readonly seen: SeenFrame[];
+}
+
 /** Takes a decoder's items as they happen, to write them as another wire. */
 export interface Relay extends TemplateSink {
   /** `call` comes with each `tool-call-delta`. A `final` item or a fatal error is the last. */
@@ -30,4 +45,6 @@ export interface Relay extends TemplateSink {
    * form, this returns that form, and the Wasm engine writes them itself until the next `write`.
    */
   templateFor(delta: StreamItem): FrameTemplate | undefined;
+  /** Present while the relay wants to see the frames too. */
+  readonly watcher?: FrameWatcher | undefined;
 }

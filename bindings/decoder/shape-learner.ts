@@ -17,7 +17,7 @@ export class ShapeLearner {
     // A relay's template is valid only until it is next written to.
     if (!paths || effects.staleShapes || relayed || ended) fastPath.forget();
     const target = effects.soleTarget;
-    if (!paths || !target || ended) return;
+    if (!paths || !target || ended || this.relay?.watcher?.hasBytes === false) return;
     const template = relayed && this.relay?.templateFor(relayed);
     if (relayed && !template) return;
     fastPath.learn({ paths, target, keepsLastMatch: hasTotals || paths.counter !== undefined, template });

@@ -94,6 +94,8 @@ export interface FastPath {
    * chunks of a long stream, and it spares them the queue.
    */
   feedDeltas(bytes: Uint8Array): StreamItem[] | undefined;
+  /** Takes the leading SSE events that match the current shape, each with its blank line. Returns their length. */
+  matchEvents(bytes: Uint8Array): number;
   /** Has an effect only while the host is reading a frame that the engine gave it. */
   learn(spec: ShapeSpec): void;
   /** Drops every shape, after a `flush`. */

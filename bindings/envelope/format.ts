@@ -33,7 +33,7 @@ export interface TurnLayout {
   store?: false;
 }
 
-/** The issuer, and either one reasoning part or the layout of the whole turn. */
+/** The issuer, and one of three things: a reasoning part, the layout of the whole turn, or a signature. */
 export interface EnvelopeContents {
   wire: Wire;
   provider: string;
@@ -42,6 +42,8 @@ export interface EnvelopeContents {
   alias?: string;
   reasoning?: Reasoning;
   turn?: TurnLayout;
+  /** On the issuer's own wire: the signature or encrypted data in whose place the envelope stands. */
+  signature?: string;
 }
 
 // The marker with its version, and the checksum, are eight base64 characters each. So the whole envelope is base64,

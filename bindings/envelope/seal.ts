@@ -1,15 +1,20 @@
-import type { Block } from "../codec/answer/answer.js";
+import { type Block, MAX_MODEL_LENGTH } from "../codec/answer/answer.js";
 import type { EnvelopeForm } from "../codec/client-format.js";
 import { object, pick } from "../codec/fields.js";
 import type { Completion } from "../model/completion.js";
 import type { AssistantContent, Reasoning } from "../model/content.js";
 import type { ToolCall } from "../model/tool-call.js";
-import { compact, type JsonObject } from "../util/json.js";
+import { compact, type Field, type JsonObject, parseJson } from "../util/json.js";
 import { checksumOf, type EnvelopeContents, encodeEnvelope, type TurnEntry, type TurnLayout } from "./format.js";
 
 export type Issuer = Pick<EnvelopeContents, "wire" | "provider" | "model">;
 
+type Sealed = Pick<EnvelopeContents, "reasoning" | "turn" | "signature">;
 type SentBlock = Block & { readonly delivered?: ToolCall | undefined };
+
+const SIGNED_KEY = /^(data|(thought_)?signature)$/;
+const SIGNED_MEMBER =
+  /("(?:data|encrypted_content|reasoning_opaque|(?:thought_?)?signature)"\s*:\s*)("[^"\\]*(?:\\.[^"\\]*)*")/gi;
 
 /** Whether the provider needs something of this part back that no foreign client can show. */
 function mustReturn(part: AssistantContent): boolean {
@@ -50,7 +55,44 @@ function isImplied(entry: TurnEntry, block: SentBlock | undefined): boolean {
   }
 }
 
-/** Writes the envelopes of one answer. */
+/** `model` is the one that answered. Where the wire does not name it, the one that was asked for stands in. */
+function seal(form: EnvelopeForm, issuer: Issuer, model: string | undefined, contents: Sealed): string {
+  const { wire, provider, model: asked } = issuer;
+  const answered = model && model.length <= MAX_MODEL_LENGTH ? model : asked;
+  const alias = answered === asked ? undefined : asked;
+  return encodeEnvelope({ wire, provider, model: answered, alias, ...contents }, form.padded);
+}
+
+/** For a client on the issuer's own wire: puts each signature in an envelope that stands in its place. */
+export class SignatureSealer {
+  constructor(
+    private readonly form: EnvelopeForm,
+    private readonly issuer: Issuer,
+  ) {}
+
+  /** JSON text with these signatures sealed. Nothing else in it changes, such as the digits of a large number. */
+  inText(json: string, found: readonly Field[], model: string | undefined): string {
+    if (found.length === 0) return json;
+    const signatures = new Set(found);
+    return json.replace(SIGNED_MEMBER, (member: string, key: string, literal: string) => {
+      const signature = parseJson(literal);
+      return signature && signatures.has(signature) ? `${key}"${this.one(`${signature}`, model)}"` : member;
+    });
+  }
+
+  /** A copy of a reasoning part, or of what is attached to a call, with its signatures sealed. */
+  inValue<Value extends object>(value: Value, model: string): Value {
+    return JSON.parse(JSON.stringify(value), (key, field) =>
+      field && typeof field === "string" && SIGNED_KEY.test(key) ? this.one(field, model) : field,
+    );
+  }
+
+  one(signature: string, model: string | undefined): string {
+    return seal(this.form, this.issuer, model, { signature });
+  }
+}
+
+/** Writes the envelopes of one answer, for a client of another wire. */
 export class Sealer {
   readonly carrier: EnvelopeForm["carrier"];
   /** Set once the turn is known to need a layout, which goes on or before its calls and needs the whole turn. */
@@ -75,7 +117,7 @@ export class Sealer {
 
   sealReasoning(whole: Reasoning, model: string): string {
     const reasoning = reasoningOf(whole);
-    const envelope = this.encode({ reasoning }, model);
+    const envelope = seal(this.form, this.issuer, model, { reasoning });
     this.sealed.set(envelope, JSON.stringify(reasoning));
     return envelope;
   }
@@ -89,14 +131,7 @@ export class Sealer {
     const turn: TurnLayout = { parts, nativeFinishReason: final?.nativeFinishReason };
     if (unknown.length > 0) turn.unknown = unknown.map(({ position, kind }) => ({ position, kind }));
     if (object(final?.raw).store === false) turn.store = false;
-    return this.encode({ turn }, model);
-  }
-
-  /** `model` is the one that answered. Where the wire does not name it, the one that was asked for stands in. */
-  private encode(contents: Pick<EnvelopeContents, "reasoning" | "turn">, model: string | undefined): string {
-    const { wire, provider, model: asked } = this.issuer;
-    const alias = model && model !== asked ? asked : undefined;
-    return encodeEnvelope({ wire, provider, model: model || asked, alias, ...contents }, this.form.padded);
+    return seal(this.form, this.issuer, model, { turn });
   }
 
   private entriesOf(choice: AssistantContent[], blocks: readonly SentBlock[]): TurnEntry[] {

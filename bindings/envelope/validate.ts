@@ -65,4 +65,5 @@ export const isContents: Check = record({
   alias: maybeString,
   reasoning: optional(reasoning),
   turn: optional(turn),
+  signature: maybeString,
 });

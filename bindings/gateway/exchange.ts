@@ -1,19 +1,11 @@
-import {
-  type HeaderSource,
-  type NodeUpstreamHead,
-  pickHeaders,
-  toUpstreamHead,
-  type UpstreamHead,
-} from "../answer/headers.js";
-import { respondWith } from "../answer/respond.js";
-import type { AnswerPlan, AnswerSink, Responder, RespondOptions } from "../answer/responder.js";
-import { createResponder } from "../answer/responders.js";
+import { type HeaderSource, pickHeaders } from "../answer/headers.js";
+import { type WayBack, wayBack } from "../answer/way-back.js";
 import { openTurn } from "../envelope/open.js";
-import type { Completion } from "../model/completion.js";
 import type { ClientWire, RequestChange, Target } from "../model/request.js";
 import { ClientRequest } from "../request/client-request.js";
 import type { BodyBytes, ClientRequestOptions } from "../request/translation.js";
 import { cleanAnthropicRequest } from "../wires/anthropic/clean-request.js";
+import { CLIENTS } from "../wires/clients.js";
 import { cleanGeminiRequest } from "../wires/gemini/clean-request.js";
 import { hostProfile } from "../wires/hosts.js";
 import { cleanChatRequest } from "../wires/openai-chat/clean-request.js";
@@ -36,23 +28,18 @@ export interface Exchange {
 }
 
 /** A request for one upstream, and the way back to its client. Its functions need no `this`. */
-export interface Translation {
+export interface Translation extends WayBack {
   readonly path: string;
   readonly headers: Record<string, string>;
   readonly body: BodyBytes;
   readonly changes: RequestChange[];
-  /** Gives the client's answer. `signal` tells of a client that hangs up before it has a body to cancel. */
-  respond(upstream: Response, options?: RespondOptions & { signal?: AbortSignal }): Promise<Response>;
-  /** The same without web streams: it writes the client's answer to `sink` as the upstream's chunks are pushed. */
-  createResponder(upstream: UpstreamHead | NodeUpstreamHead, sink: AnswerSink, options?: RespondOptions): Responder;
-  /** The upstream's message. It resolves, and never rejects, once the answer has ended or either side hangs up. */
-  readonly completion: Promise<Completion>;
 }
 
 interface Settings {
   engine: ExchangeOptions["engine"];
   envelopes: boolean;
   wireHeaders: Record<string, string>;
+  jsonArray: boolean | undefined;
 }
 
 const CLEANERS = {
@@ -63,27 +50,12 @@ const CLEANERS = {
 };
 const WIRE_HEADERS = ["anthropic-beta", "anthropic-version", "openai-beta"];
 
-/** It stands apart from `translate` so that its closures share no scope with the bytes of either request. */
-function wayBack(plan: AnswerPlan): Pick<Translation, "respond" | "createResponder" | "completion"> {
-  let report!: (completion: Completion) => void;
-  const completion = new Promise<Completion>((resolve) => {
-    report = resolve;
-  });
-  const open: Translation["createResponder"] = (upstream, sink, options = {}) =>
-    createResponder(plan, toUpstreamHead(upstream), { wire: plan.wire, sink, report }, options);
-  return {
-    respond: (upstream, options) => respondWith(upstream, (sink) => open(upstream, sink, options), options?.signal),
-    createResponder: open,
-    completion,
-  };
-}
-
 function translate(request: ClientRequest, target: Target, settings: Settings): Translation {
   const { wire, model, stream } = request;
-  const { engine, envelopes, wireHeaders } = settings;
+  const { engine, envelopes, wireHeaders, jsonArray } = settings;
   const issuer = { wire: target?.wire, provider: target?.provider ?? target?.wire, model: target?.model ?? model };
   const usedCallIds = new Set<string>();
-  const { path, headers, body, changes, aliases, passed } = request.translate(target, {
+  const { path, headers, body, changes, aliases } = request.translate(target, {
     restoreTurn: (turn, report) => openTurn(turn, issuer, usedCallIds, report),
     cleanBody: (sent, report) => {
       const host = { ...hostProfile(wire, target.provider, issuer.model), ...target.host };
@@ -96,10 +68,11 @@ function translate(request: ClientRequest, target: Target, settings: Settings): 
     wire,
     model,
     stream,
+    jsonArray,
     usageChunk,
     usedCallIds,
     aliases,
-    passed,
+    passed: target.wire === wire && aliases.size === 0,
     sealsAs,
     decode: { wire: target.wire, provider: target.provider, engine },
   });
@@ -112,6 +85,7 @@ export function openExchange(body: Uint8Array, options: ExchangeOptions): Exchan
   const request = new ClientRequest(body, options);
   const { wire, model, stream } = request;
   const wireHeaders = pickHeaders(options.headers, WIRE_HEADERS);
-  const settings = { engine: options.engine, envelopes: options.envelopes !== false, wireHeaders };
+  const jsonArray = CLIENTS[wire].streamsArray?.(options.path ?? "");
+  const settings = { engine: options.engine, envelopes: options.envelopes !== false, wireHeaders, jsonArray };
   return { wire, model, stream, translate: (target) => translate(request, target, settings) };
 }

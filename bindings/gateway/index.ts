@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 export { errorResponse } from "../answer/error-response.js";
-export type { AnswerSink, Responder, RespondOptions } from "../answer/responder.js";
+export type { AnswerSink, Responder, RespondOptions } from "../answer/plan.js";
 export { type GatewayStream, tap, transcode } from "../answer/streams.js";
 export { createTranscoder, type TranscodeOptions, type Transcoder } from "../answer/transcoder.js";
 export type { ClientWire, RequestChange, Target } from "../model/request.js";

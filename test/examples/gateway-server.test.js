@@ -62,11 +62,7 @@ describe.each(Object.keys(FORMS))("the gateway as %s", (form) => {
   test("lends its key to no web page", async () => {
     const { send, seen } = await start();
     const response = await send(...post({ origin: "null", "content-type": "text/plain" }));
-    expect([response.status, (await response.json()).error.type, seen]).toStrictEqual([
-      403,
-      "authentication_error",
-      [],
-    ]);
+    expect([response.status, (await response.json()).error.type, seen]).toStrictEqual([403, "permission_error", []]);
   });
 
   test("answers the side routes and bad requests by itself", async () => {

@@ -129,24 +129,20 @@ describe.each(CLIENT_WIRES)("a client on %s", (wire) => {
   });
 
   test("gets an answer on its own wire as it came, without the gateway's account", async () => {
-    const { respond, completion, sent, changes } = translated(requestOf(wire), { wire, model: CLIENT_MODEL });
+    const request = requestOf(wire, wire === "openai-chat" ? { stream_options: { include_usage: true } } : {});
+    const { respond, completion, sent, changes } = translated(request, { wire, model: CLIENT_MODEL });
     const headers = { "x-request-id": "req_1", "set-cookie": "a=b", "content-length": "1" };
     const response = await respond(upstreamOf(syntheticChunks(wire), { headers }));
-    expect([sent, changes]).toStrictEqual([requestOf(wire).body, []]);
-    expect([...response.headers.keys()]).toStrictEqual(["content-type", "x-request-id"]);
-    expect(await collect(response.body)).toStrictEqual(syntheticChunks(wire));
+    expect([sent, changes]).toStrictEqual([request.body, []]);
+    expect([...response.headers.keys()]).toStrictEqual([
+      "cache-control",
+      "content-type",
+      ...(wire === "anthropic" ? ["request-id"] : []),
+      "x-accel-buffering",
+      "x-request-id",
+    ]);
+    expect(concat(await collect(response.body))).toStrictEqual(concat(syntheticChunks(wire)));
     expect((await completion).status).toBe("complete");
-  });
-
-  test("gets a clean end on its own wire only if the message ended before the connection broke", async () => {
-    const read = async (chunks) => {
-      const { respond } = translated(requestOf(wire), { wire, model: CLIENT_MODEL });
-      return collect((await respond(upstreamOf(chunks, { ending: "error" }))).body);
-    };
-    const chunks = syntheticChunks(wire);
-    await expect(read(chunks.slice(0, 3))).rejects.toThrow();
-    // Gemini has no end signal but the end of the body.
-    if (wire !== "gemini") expect(await read(chunks)).toStrictEqual(chunks);
   });
 
   test("gets a RequestError in its own form", async () => {

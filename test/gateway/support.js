@@ -56,7 +56,7 @@ const READERS = {
         (message.tool_calls ?? []).map((call) => [call.id, call.function.name, call.function.arguments]),
       ),
       finish: reasons[finish_reason] ?? "other",
-      tokens: [usage.prompt_tokens, usage.prompt_tokens_details.cached_tokens, usage.completion_tokens],
+      tokens: [usage.prompt_tokens, usage.prompt_tokens_details?.cached_tokens ?? 0, usage.completion_tokens],
     };
   },
 
@@ -75,7 +75,7 @@ const READERS = {
             ? "tool-calls"
             : "stop"
           : (reasons[incomplete_details.reason] ?? "other"),
-      tokens: [usage.input_tokens, usage.input_tokens_details.cached_tokens, usage.output_tokens],
+      tokens: [usage.input_tokens, usage.input_tokens_details?.cached_tokens ?? 0, usage.output_tokens],
     };
   },
 
@@ -96,14 +96,14 @@ const READERS = {
       tool_use: "tool-calls",
       refusal: "content-filter",
     };
-    const cached = usage.cache_read_input_tokens;
+    const cached = usage.cache_read_input_tokens ?? 0;
     return {
       text: ofType(content, "text")
         .map((block) => block.text)
         .join(""),
       calls: whole.map((block) => [block.id, block.name, block.input]),
       finish: reasons[stop_reason] ?? "other",
-      tokens: [usage.input_tokens + cached + usage.cache_creation_input_tokens, cached, usage.output_tokens],
+      tokens: [usage.input_tokens + cached + (usage.cache_creation_input_tokens ?? 0), cached, usage.output_tokens],
     };
   },
 

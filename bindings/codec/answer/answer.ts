@@ -1,7 +1,16 @@
 // An answer, as the writers for a client see it: an origin, blocks that follow one another, and an ending.
 import type { Reasoning } from "../../model/content.js";
 import type { FinishReason, Usage } from "../../model/final.js";
-import type { JsonObject } from "../../util/json.js";
+import type { Field, JsonObject } from "../../util/json.js";
+import { string } from "../fields.js";
+
+/** Some wires repeat the model's name and an id in every frame, so an upstream's longer ones are not sent on. */
+export const MAX_MODEL_LENGTH = 256;
+const MAX_ID_LENGTH = 1024;
+
+export function boundedId(id: string | undefined): string | undefined {
+  return id && id.length <= MAX_ID_LENGTH ? id : undefined;
+}
 
 /** What is known when an answer starts. A string is `""` if it is unknown, and a writer then makes up the id. */
 export interface Origin {
@@ -9,6 +18,16 @@ export interface Origin {
   readonly messageId: string;
   readonly responseId: string;
   readonly usage: Usage | undefined;
+}
+
+/** The origin that an upstream states, within the bounds. */
+export function statedOrigin(model: Field, responseId: Field, messageId?: string, usage?: Usage): Origin {
+  return {
+    model: string(model).slice(0, MAX_MODEL_LENGTH),
+    messageId: boundedId(messageId) ?? "",
+    responseId: boundedId(string(responseId)) ?? "",
+    usage,
+  };
 }
 
 export interface TextBlock {
@@ -55,8 +74,16 @@ export interface Ending {
   readonly cutCall: string | undefined;
 }
 
+/** What a Chat client has asked of its answer's form. */
+export interface ChatForm {
+  /** `false` for a client that expects a choice in every chunk. A rewritten stream then has usage on its finish chunk. */
+  readonly usageChunk?: boolean | undefined;
+  /** Whether it sent the older `functions`, and so takes one `function_call` in place of `tool_calls`. */
+  readonly functionCalls?: boolean | undefined;
+}
+
 /** Writes a whole answer as the JSON text of one wire's response. */
-export type ResponseWriter = (origin: Origin, blocks: readonly Block[], ending: Ending) => string;
+export type ResponseWriter = (origin: Origin, blocks: readonly Block[], ending: Ending, form: ChatForm) => string;
 
 export function unixTime(): number {
   return Math.floor(Date.now() / 1000);

@@ -1,4 +1,7 @@
+import { isRetryable } from "../../model/error-kind.js";
 import type { ErrorKind, StreamError } from "../../model/stream-error.js";
+import type { JsonObject, JsonValue } from "../../util/json.js";
+import { object, string } from "../fields.js";
 
 /** A failure, as the error writer of every client wire takes it. */
 export interface ClientError {
@@ -10,14 +13,25 @@ export interface ClientError {
   readonly code: string;
   readonly retryAfterMs?: number | undefined;
   readonly requestId?: string | undefined;
+  readonly param?: string | undefined;
+  /** Google's typed details. */
+  readonly details?: readonly JsonValue[] | undefined;
+  /** Present if the provider has said otherwise than the kind implies. */
+  readonly shouldRetry?: boolean | undefined;
+  /** The completion's error that this stands for. */
+  readonly cause?: StreamError | undefined;
+  /** Whether the upstream speaks the client's wire, so that the members of its own error may be kept. */
+  readonly isOwnWire?: boolean;
+  /** The upstream's headers that go with it. */
+  readonly headers?: Record<string, string>;
 }
 
 /** One wire's form of a failure. */
 export interface ErrorWriter {
   /** The header in which this wire's clients look for a request id. */
   readonly requestIdHeader: string;
-  /** The status that this wire has for an overloaded provider, if it is not 503. */
-  readonly overloadedStatus?: number;
+  /** The statuses by which this wire's clients know a kind, whatever the upstream's was. */
+  readonly statuses?: Partial<Record<ErrorKind, number>>;
   /** Whether a stream that fails must repeat `body` outside any event, as a last chunk of its own. */
   readonly repeatsBare?: boolean;
   body(error: ClientError): object;
@@ -44,17 +58,50 @@ function statusFor(kind: ErrorKind, given = 0): number {
     kind === "overloaded" ||
     kind === "not-found" ||
     (kind === "auth" && given !== 403) ||
-    (kind === "context-length" && given >= 500);
+    (kind === "context-length" && given !== 413);
   return given >= 400 && given <= 599 && !isMisleading ? given : USUAL_STATUS[kind];
 }
 
 export function toClientError(error: StreamError): ClientError {
   const { message, code } = error;
   if (error.code !== "provider" && error.code !== "http") {
-    return { kind: "server", status: 502, message, code, requestId: error.fatal ? error.requestId : undefined };
+    return {
+      kind: "server",
+      status: 502,
+      message,
+      code,
+      requestId: error.fatal ? error.requestId : undefined,
+      cause: error,
+    };
   }
-  const { kind = error.status === 429 ? "rate-limit" : "other", providerCode, retryAfterMs, requestId } = error;
-  return { kind, status: statusFor(kind, error.status), message, code: providerCode || code, retryAfterMs, requestId };
+  const {
+    kind = error.status === 429 ? "rate-limit" : "other",
+    retryable,
+    retryAfterMs,
+    requestId,
+    param,
+    details,
+  } = error;
+  const status = statusFor(kind, error.status);
+  const shouldRetry = retryable === isRetryable(kind) ? undefined : retryable;
+  return {
+    kind,
+    status,
+    message,
+    code: error.providerCode || code,
+    retryAfterMs,
+    requestId,
+    param,
+    details,
+    shouldRetry,
+    cause: error,
+  };
+}
+
+/** The upstream's error object, if it has the form of the client's own wire. Clients act on members that only that has. */
+export function ownError({ cause, isOwnWire }: ClientError): JsonObject {
+  const nested = object(object(isOwnWire && cause && "raw" in cause ? cause.raw : undefined).error);
+  return string(nested.message) ? nested : {};
 }
 
 /** Puts the words by which a client knows a context overflow ahead of the message, unless it has them. */

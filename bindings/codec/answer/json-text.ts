@@ -7,3 +7,8 @@ export function withJsonMember(members: object, key: string, json: string): stri
 export function onOneLine(json: string): string {
   return json.replace(/[\r\n]/g, " ");
 }
+
+/** JSON allows these raw in a string, but a client that splits lines as Unicode does would cut the event there. */
+export function escapeSeparators(json: string): string {
+  return json.replace(/[\x85\u2028\u2029]/g, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}

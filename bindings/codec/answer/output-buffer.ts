@@ -1,4 +1,5 @@
 import { encodeUtf8 } from "../../util/utf8.js";
+import { escapeSeparators } from "./json-text.js";
 
 const FIRST_SLAB_BYTES = 1024;
 const LARGEST_SLAB_BYTES = 8192;
@@ -35,7 +36,7 @@ export class OutputBuffer {
   private encodeText(): void {
     const { text } = this;
     this.text = "";
-    this.writeBytes(encodeUtf8(text));
+    this.writeBytes(encodeUtf8(escapeSeparators(text)));
   }
 
   /** A slab that its reader transferred away has no length, so it is replaced here too. */

@@ -1,5 +1,6 @@
 import type { FrameTemplate } from "../../engines/fast-path.js";
-import type { Block, Ending, Origin } from "./answer.js";
+import type { JsonObject } from "../../util/json.js";
+import type { Block, ChatForm, Ending, Origin } from "./answer.js";
 import type { ClientError } from "./client-error.js";
 import type { OutputBuffer } from "./output-buffer.js";
 
@@ -20,17 +21,19 @@ export function sse(data: object, name?: string): string {
 }
 
 /** The options that only some targets read. */
-export interface WriterOptions {
+export interface WriterOptions extends ChatForm {
   /** For `ag-ui`: the ids that the client sent with its request. They are minted if absent. */
   threadId?: string | undefined;
   runId?: string | undefined;
-  /** For Chat: `false` puts usage on the finish chunk, for a client that expects a choice in every chunk. */
-  usageChunk?: boolean | undefined;
+  /** The model that a keep-alive names before the answer has started. */
+  model?: string | undefined;
 }
 
 /**
  * Writes one wire's stream. The order of calls is `start`, the blocks, then `finish` or `fail`. A block is opened, gets
- * its deltas, and is closed or abandoned before the next opens. `fail` may also come without `start`.
+ * its deltas, and is closed or abandoned before the next opens. `keepAlive` and `fail` may also come before
+ * `start`. The first frames may be an upstream's own, which it has followed. It then goes on where they stopped: `open`
+ * continues the block that they left open, if that is of the same kind.
  */
 export abstract class StreamWriter {
   /** How many frames have been written, on wires that number them. */
@@ -51,6 +54,16 @@ export abstract class StreamWriter {
   abstract abandon(block: Block): void;
   abstract finish(ending: Ending): void;
   abstract fail(error: ClientError): void;
+
+  /** Whether the wire allows no keep-alive until its first frame has gone out, and that has not happened yet. */
+  get needsStart(): boolean {
+    return false;
+  }
+
+  /** Notes a frame of the upstream that is about to be sent. Returns `false` if the client has had its like already. */
+  follow(_frame: JsonObject): boolean {
+    return true;
+  }
 
   /** Writes something that the wire's clients count as a sign of life. `open` is the block that is being written. */
   keepAlive(_open: Block | undefined): void {

@@ -14,6 +14,8 @@ import type { Lease } from "./pool.js";
 const RUN_BYTES = 4000;
 /** The fallback hands back an unfinished frame only up to this length, since the engine may refuse it again. */
 const HAND_BACK_BYTES = 8192;
+/** `matchEvents` copies in no more than this, since it may stop at the first event. */
+const MATCH_BYTES = 16384;
 const STALE = -1;
 
 /** Drives the loop in `assembly/feed.ts`. */
@@ -74,6 +76,16 @@ export class WasmFramer implements EngineFramer, FastPath {
     if (status !== abi.DONE) return this.resumeUntilDone(status);
     this.pending = instance.word(abi.CARRY_LENGTH);
     return this.takeMatches();
+  }
+
+  matchEvents(bytes: Uint8Array): number {
+    if (!this.spec || this.fallback || this.pending > 0) return 0;
+    const { instance } = this;
+    const length = Math.min(bytes.length, MATCH_BYTES, this.host.limits.frameBytes);
+    instance.bytes.set(length < bytes.length ? bytes.subarray(0, length) : bytes, abi.INPUT);
+    const taken = instance.exports.matchEvents(this.lease.handle, length, this.prepare());
+    this.takeMatches();
+    return taken;
   }
 
   end(): boolean {

@@ -6,6 +6,7 @@ export interface Exports {
   closeStream(stream: number): void;
   configure(stream: number, options: number, maxMessageBytes: number): void;
   feed(stream: number, length: number, budget: number): number;
+  matchEvents(stream: number, length: number, budget: number): number;
   resume(stream: number, budget: number): number;
   takeCarry(stream: number): void;
   learn(stream: number, options: number, prefix: number, infix: number, suffix: number, nesting: number): number;

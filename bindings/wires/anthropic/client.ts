@@ -1,4 +1,5 @@
 import type { ClientFormat } from "../../codec/client-format.js";
+import { anthropicAnswers } from "./check-answer.js";
 import { readAnthropic } from "./read-request.js";
 import { anthropicErrorWriter } from "./write-error.js";
 import { writeAnthropicResponse } from "./write-response.js";
@@ -9,6 +10,7 @@ export const anthropicClient: ClientFormat = {
   readRequest: readAnthropic,
   StreamWriter: AnthropicStreamWriter,
   response: writeAnthropicResponse,
+  own: anthropicAnswers,
   error: anthropicErrorWriter,
   envelope: { carrier: "reasoning", padded: false },
 };

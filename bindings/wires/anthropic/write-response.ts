@@ -2,6 +2,7 @@ import type { Block, Ending, Origin, ReasoningBlock, ResponseWriter } from "../.
 import { withJsonMember } from "../../codec/answer/json-text.js";
 import { madeUpId } from "../../codec/answer/made-up-id.js";
 import type { Usage } from "../../model/final.js";
+import type { JsonObject } from "../../util/json.js";
 
 const REASONS = { stop: "end_turn", length: "max_tokens", "tool-calls": "tool_use", "content-filter": "refusal" };
 /** Reasons of its own that say more than their normalised form. */
@@ -32,7 +33,7 @@ export function signatureOf({ signed, envelope }: ReasoningBlock): string {
   return envelope ?? (piece?.type === "text" ? piece.signature : undefined) ?? "";
 }
 
-export function redactedBlock({ signed }: ReasoningBlock): object | undefined {
+export function redactedBlock({ signed }: ReasoningBlock): JsonObject | undefined {
   const piece = signed?.content[0];
   return piece?.type === "redacted" ? { type: "redacted_thinking", data: piece.data } : undefined;
 }

@@ -1,11 +1,13 @@
 import type { Block, Ending, Origin } from "../../codec/answer/answer.js";
 import type { ClientError } from "../../codec/answer/client-error.js";
 import { FRAGMENT, type FrameTemplate, StreamWriter, sse, templateOf } from "../../codec/answer/stream-writer.js";
+import { count, object } from "../../codec/fields.js";
 import { usageOf } from "../../model/final.js";
+import type { JsonObject } from "../../util/json.js";
 import { anthropicErrorWriter } from "./write-error.js";
 import { messageFields, redactedBlock, signatureOf, stopFields, usageFields } from "./write-response.js";
 
-function formsOf(block: Block): { start: object; delta: object } {
+function formsOf(block: Block): { start: JsonObject; delta: object } {
   switch (block.kind) {
     case "text":
     case "refusal":
@@ -26,6 +28,8 @@ function formsOf(block: Block): { start: object; delta: object } {
 export class AnthropicStreamWriter extends StreamWriter {
   /** The index of the latest block. */
   private index = -1;
+  /** The start of the block that followed frames left open. */
+  private followed: JsonObject | undefined;
 
   start(origin: Origin): void {
     const usage = usageFields(origin.usage ?? usageOf({}));
@@ -39,10 +43,13 @@ export class AnthropicStreamWriter extends StreamWriter {
   }
 
   open(block: Block): FrameTemplate {
-    const index = ++this.index;
     const { start, delta } = formsOf(block);
-    this.send({ type: "content_block_start", index, content_block: start });
-    return templateOf(sse({ type: "content_block_delta", index, delta }, "content_block_delta"));
+    if (this.followed?.type !== start.type) {
+      this.closeFollowed();
+      this.send({ type: "content_block_start", index: ++this.index, content_block: start });
+    }
+    this.followed = undefined;
+    return templateOf(sse({ type: "content_block_delta", index: this.index, delta }, "content_block_delta"));
   }
 
   close(block: Block): void {
@@ -56,6 +63,7 @@ export class AnthropicStreamWriter extends StreamWriter {
   abandon(): void {}
 
   finish(ending: Ending): void {
+    this.closeFollowed();
     this.send({ type: "message_delta", delta: stopFields(ending), usage: usageFields(ending.usage) });
     this.send({ type: "message_stop" });
   }
@@ -66,6 +74,16 @@ export class AnthropicStreamWriter extends StreamWriter {
 
   override keepAlive(): void {
     this.send({ type: "ping" });
+  }
+
+  override follow({ type, index, content_block }: JsonObject): boolean {
+    if (type === "content_block_start") [this.index, this.followed] = [count(index), object(content_block)];
+    else if (type === "content_block_stop") this.followed = undefined;
+    return true;
+  }
+
+  private closeFollowed(): void {
+    if (this.followed) this.send({ type: "content_block_stop", index: this.index });
   }
 
   private send<Event extends { type: string }>(event: Event): void {

@@ -1,4 +1,5 @@
 import type { ClientFormat, Endpoint } from "../../codec/client-format.js";
+import { geminiAnswers } from "./check-answer.js";
 import { readGemini } from "./read-request.js";
 import { geminiErrorWriter } from "./write-error.js";
 import { writeGeminiResponse } from "./write-response.js";
@@ -22,9 +23,12 @@ function endpoint(path: string): Endpoint | undefined {
 
 export const geminiClient: ClientFormat = {
   endpoint,
+  // A path with no query at all may have had it cut off by the caller.
+  streamsArray: (path) => /\?./.test(path) && !/[?&](\$|%24)?alt=sse(&|$)/i.test(path),
   readRequest: readGemini,
   StreamWriter: GeminiStreamWriter,
   response: writeGeminiResponse,
+  own: geminiAnswers,
   error: geminiErrorWriter,
   envelope: { carrier: "call", padded: true },
 };

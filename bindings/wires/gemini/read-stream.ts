@@ -9,7 +9,7 @@ import { isObject, type JsonObject } from "../../util/json.js";
 import { BLOCK_REASONS, enumName, FINISH_REASONS } from "./enums.js";
 import { PathArguments } from "./path-arguments.js";
 
-const REASONS = /* @__PURE__ */ new FinishReasons({
+export const REASONS = /* @__PURE__ */ new FinishReasons({
   length: "continuation",
   "content-filter":
     "recitation blocklist prohibited_content spii image_safety image_prohibited_content image_recitation model_armor",
@@ -39,12 +39,12 @@ const WRAPPED_TEXT = /* @__PURE__ */ pathsUnder("response.");
 const THOUGHT = "thought";
 const STREAMED_CALL = "call";
 
-function isChunk(frame: JsonObject): boolean {
+export function isChunk(frame: JsonObject): boolean {
   return "candidates" in frame || "promptFeedback" in frame || "usageMetadata" in frame;
 }
 
 /** Google's Code Assist endpoint sends each chunk as `{"response": …}`. */
-function unwrap(frame: JsonObject): JsonObject {
+export function unwrap(frame: JsonObject): JsonObject {
   return isObject(frame.response) && !isChunk(frame) ? frame.response : frame;
 }
 

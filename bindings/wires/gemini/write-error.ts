@@ -1,5 +1,7 @@
-import { type ErrorWriter, wordedMessage } from "../../codec/answer/client-error.js";
+import { type ClientError, type ErrorWriter, ownError, wordedMessage } from "../../codec/answer/client-error.js";
+import { string } from "../../codec/fields.js";
 import type { ErrorKind } from "../../model/stream-error.js";
+import type { JsonValue } from "../../util/json.js";
 
 const STATUSES: Record<ErrorKind, string> = {
   "rate-limit": "RESOURCE_EXHAUSTED",
@@ -15,18 +17,32 @@ const STATUSES: Record<ErrorKind, string> = {
   other: "UNKNOWN",
 };
 
+const OVERFLOW_WORDS = "The input token count exceeds the maximum number of tokens allowed";
+const DETAIL = "type.googleapis.com/google.rpc.";
+
+/** Gemini CLI reads these and no header. It retries every 429 but one whose quota is by the day. */
+function detailsOf({ kind, status, retryAfterMs, message, details: own = [] }: ClientError): readonly JsonValue[] {
+  const stated = JSON.stringify(own);
+  if (kind === "quota" && status === 429) {
+    const violations = [{ quotaId: "SpentQuotaPerDay", description: message }];
+    return stated.includes("QuotaFailure") ? own : [...own, { "@type": `${DETAIL}QuotaFailure`, violations }];
+  }
+  if (retryAfterMs === undefined || stated.includes("RetryInfo")) return own;
+  return [...own, { "@type": `${DETAIL}RetryInfo`, retryDelay: `${retryAfterMs / 1000}s` }];
+}
+
 export const geminiErrorWriter: ErrorWriter = {
   requestIdHeader: "x-request-id",
   // Gemini CLI takes an error inside an event for a cut stream, and shows nothing of it.
   repeatsBare: true,
   body(error) {
-    const { kind, status: code, retryAfterMs } = error;
-    const status = kind === "auth" && code === 403 ? "PERMISSION_DENIED" : STATUSES[kind];
-    const message = wordedMessage(error, "The input token count exceeds the maximum number of tokens allowed");
-    // Gemini CLI ignores the Retry-After header, and obeys this.
-    const details = retryAfterMs !== undefined && [
-      { "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: `${retryAfterMs / 1000}s` },
-    ];
-    return { error: { code, message, status, details: details || undefined } };
+    const { kind, status: code } = error;
+    const own = ownError(error);
+    const usual = kind === "auth" && code === 403 ? "PERMISSION_DENIED" : STATUSES[kind];
+    const status = (own.code === code && string(own.status)) || usual;
+    const isWorded = /input token count .*exceeds the maximum/.test(error.message.slice(0, 256));
+    const message = isWorded ? error.message : wordedMessage(error, OVERFLOW_WORDS);
+    const details = detailsOf(error);
+    return { error: { ...own, code, message, status, details: details.length > 0 ? details : undefined } };
   },
 };

@@ -1,13 +1,14 @@
-import type { Block, Ending, Origin } from "../../codec/answer/answer.js";
+import { type Block, type Ending, type Origin, statedOrigin } from "../../codec/answer/answer.js";
 import type { ClientError } from "../../codec/answer/client-error.js";
 import { FRAGMENT, type FrameTemplate, StreamWriter, sse, templateOf } from "../../codec/answer/stream-writer.js";
+import type { JsonObject } from "../../util/json.js";
 import { geminiErrorWriter } from "./write-error.js";
 import { EMPTY_PART, partJson, responseFields, responseJson, signatureOf } from "./write-response.js";
 
 export class GeminiStreamWriter extends StreamWriter {
   override readonly streamsCalls = false;
   /** The members that every chunk repeats. */
-  private shared = {};
+  private shared: object = { modelVersion: this.options.model ?? "" };
   /** Calls that go out together. The SDK's history has a turn for each chunk, and parallel calls must be in one turn. */
   private calls: string[] = [];
 
@@ -41,6 +42,11 @@ export class GeminiStreamWriter extends StreamWriter {
   /** An SSE comment breaks Gemini CLI and LangChain. */
   override keepAlive(): void {
     this.output.writeText(this.chunk(EMPTY_PART));
+  }
+
+  override follow({ modelVersion, responseId }: JsonObject): boolean {
+    if (responseId) this.shared = responseFields(statedOrigin(modelVersion, responseId));
+    return true;
   }
 
   private writeCalls(): void {

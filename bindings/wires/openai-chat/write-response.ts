@@ -1,6 +1,7 @@
 import {
   type Block,
   type CallBlock,
+  type ChatForm,
   type Ending,
   type Origin,
   type ReasoningBlock,
@@ -19,7 +20,8 @@ export function completionFields({ responseId, messageId, model }: Origin, objec
   return { id: responseId || messageId || madeUpId("chatcmpl-"), object, created: unixTime(), model };
 }
 
-export function finishReasonOf({ reason, nativeReason }: Ending): string {
+export function finishReasonOf({ reason, nativeReason }: Ending, { functionCalls }: ChatForm): string {
+  if (functionCalls && reason === "tool-calls") return "function_call";
   return reason === "other" ? nativeReason : REASONS[reason];
 }
 
@@ -41,6 +43,12 @@ export function callFields({ id, name, text, customInput, envelope }: CallBlock)
     : { id: fullId, type: "custom", custom: { name, input: customInput } };
 }
 
+/** The older form of a call has no id to carry an envelope. */
+export function functionCallFields({ name, text, envelope }: CallBlock): object {
+  const carrier = envelope && { reasoning_details: [{ type: "reasoning.encrypted", data: envelope }] };
+  return { function_call: { name, arguments: text }, ...carrier };
+}
+
 export function extraContent({ attached }: CallBlock): object | undefined {
   const extra_content = attached?.params?.extra_content;
   return extra_content ? { extra_content } : undefined;
@@ -51,12 +59,13 @@ export function detailsOf({ signed, envelope }: ReasoningBlock): JsonObject[] {
   return signed ? reasoningDetails(signed) : [];
 }
 
-export const writeChatResponse: ResponseWriter = (origin, blocks, ending) => {
+export const writeChatResponse: ResponseWriter = (origin, blocks, ending, form) => {
   const textOf = (kind: Block["kind"]): string =>
     blocks.map((block) => (block.kind === kind ? block.text : "")).join("");
-  const calls = blocks.flatMap((block) =>
-    block.kind === "call" ? { ...callFields(block), ...extraContent(block) } : [],
-  );
+  const calls = blocks.filter((block) => block.kind === "call");
+  const callMembers = form.functionCalls
+    ? calls[0] && functionCallFields(calls[0])
+    : calls[0] && { tool_calls: calls.map((call) => ({ ...callFields(call), ...extraContent(call) })) };
   const details = blocks.flatMap((block) => (block.kind === "reasoning" ? detailsOf(block) : []));
   const refusal = textOf("refusal") || null;
   const message = {
@@ -65,11 +74,11 @@ export const writeChatResponse: ResponseWriter = (origin, blocks, ending) => {
     refusal,
     reasoning_content: textOf("reasoning") || undefined,
     reasoning_details: details.length > 0 ? details : undefined,
-    tool_calls: calls.length > 0 ? calls : undefined,
+    ...callMembers,
   };
   return JSON.stringify({
     ...completionFields(origin, "chat.completion"),
-    choices: [{ index: 0, message, logprobs: null, finish_reason: finishReasonOf(ending) }],
+    choices: [{ index: 0, message, logprobs: null, finish_reason: finishReasonOf(ending, form) }],
     usage: usageFields(ending.usage),
   });
 };

@@ -1,13 +1,16 @@
-import type { Block, CallBlock, Ending, Origin } from "../../codec/answer/answer.js";
+import { type Block, type CallBlock, type Ending, type Origin, statedOrigin } from "../../codec/answer/answer.js";
 import type { ClientError } from "../../codec/answer/client-error.js";
 import { openaiErrorWriter } from "../../codec/answer/openai-error.js";
 import { FRAGMENT, type FrameTemplate, StreamWriter, sse, templateOf } from "../../codec/answer/stream-writer.js";
+import { count, list, object, string } from "../../codec/fields.js";
+import type { JsonObject } from "../../util/json.js";
 import {
   callFields,
   completionFields,
   detailsOf,
   extraContent,
   finishReasonOf,
+  functionCallFields,
   usageFields,
 } from "./write-response.js";
 
@@ -15,9 +18,11 @@ const FIELDS = { text: "content", refusal: "refusal", reasoning: "reasoning_cont
 
 export class ChatStreamWriter extends StreamWriter {
   /** The members that every chunk repeats. */
-  private shared = {};
+  private shared: object | undefined;
   /** The index of the latest call. */
   private index = -1;
+  /** The id of the latest call that followed frames began. */
+  private followedId = "";
 
   start(origin: Origin): void {
     this.shared = completionFields(origin, "chat.completion.chunk");
@@ -30,7 +35,7 @@ export class ChatStreamWriter extends StreamWriter {
 
   close(block: Block): void {
     if (block.kind === "call") {
-      const extra = extraContent(block);
+      const extra = !this.options.functionCalls && extraContent(block);
       if (extra) this.output.writeText(this.callChunk(extra));
     } else if (block.kind === "reasoning") {
       // The text has gone out already, so only its signatures and encrypted data follow.
@@ -42,7 +47,7 @@ export class ChatStreamWriter extends StreamWriter {
   abandon(): void {}
 
   finish(ending: Ending): void {
-    const [reason, usage] = [finishReasonOf(ending), usageFields(ending.usage)];
+    const [reason, usage] = [finishReasonOf(ending, this.options), usageFields(ending.usage)];
     if (this.options.usageChunk === false) this.output.writeText(this.chunk({}, reason, usage));
     else this.output.writeText(this.chunk({}, reason) + sse({ ...this.shared, choices: [], usage }));
     this.output.writeText("data: [DONE]\n\n");
@@ -52,9 +57,28 @@ export class ChatStreamWriter extends StreamWriter {
     this.output.writeText(sse(openaiErrorWriter.body(error)));
   }
 
+  override follow({ id, model, choices }: JsonObject): boolean {
+    if (id) this.shared ??= completionFields(statedOrigin(model, id), "chat.completion.chunk");
+    for (const { index, delta } of list(choices).map(object)) {
+      if (index !== 0) continue;
+      if (this.options.functionCalls && object(delta).function_call) this.index = 0;
+      for (const call of list(object(delta).tool_calls).map(object)) {
+        if (count(call.index) > this.index) [this.index, this.followedId] = [count(call.index), string(call.id)];
+      }
+    }
+    return true;
+  }
+
   private openCall(call: CallBlock): FrameTemplate | undefined {
-    this.index++;
-    this.output.writeText(this.callChunk(callFields(call)));
+    if (this.options.functionCalls) {
+      if (++this.index > 0) return undefined;
+      this.output.writeText(this.chunk(functionCallFields(call)));
+      return templateOf(this.chunk({ function_call: { arguments: FRAGMENT } }));
+    }
+    if (call.id !== this.followedId) {
+      this.index++;
+      this.output.writeText(this.callChunk(callFields(call)));
+    }
     if (call.customInput !== undefined) return undefined;
     return templateOf(this.callChunk({ function: { arguments: FRAGMENT } }));
   }

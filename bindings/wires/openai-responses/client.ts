@@ -1,6 +1,7 @@
-import { openaiErrorWriter } from "../../codec/answer/openai-error.js";
 import type { ClientFormat } from "../../codec/client-format.js";
+import { responsesAnswers } from "./check-answer.js";
 import { readResponses } from "./read-request.js";
+import { responsesErrorWriter } from "./write-error.js";
 import { writeResponsesResponse } from "./write-response.js";
 import { ResponsesStreamWriter } from "./write-stream.js";
 
@@ -9,6 +10,7 @@ export const responsesClient: ClientFormat = {
   readRequest: readResponses,
   StreamWriter: ResponsesStreamWriter,
   response: writeResponsesResponse,
-  error: openaiErrorWriter,
+  own: responsesAnswers,
+  error: responsesErrorWriter,
   envelope: { carrier: "reasoning", padded: false },
 };

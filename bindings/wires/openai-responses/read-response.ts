@@ -3,7 +3,7 @@ import type { ResponseReader } from "../../codec/stream-reader.js";
 import type { JsonObject } from "../../util/json.js";
 
 /** A background response that has not finished is no answer yet. */
-const PENDING = ["queued", "in_progress"];
+export const PENDING = ["queued", "in_progress"];
 
 export const readResponsesResponse: ResponseReader = (body) => {
   if (body.object !== "response" && !(Array.isArray(body.output) && typeof body.status === "string")) return undefined;

@@ -1,5 +1,6 @@
 import {
   type Block,
+  boundedId,
   type CallBlock,
   type Ending,
   type Origin,
@@ -9,6 +10,7 @@ import {
   unixTime,
 } from "../../codec/answer/answer.js";
 import { madeUpId } from "../../codec/answer/made-up-id.js";
+import type { JsonObject } from "../../util/json.js";
 
 export type ItemStatus = "in_progress" | "completed" | "incomplete";
 
@@ -42,13 +44,13 @@ export function itemIdOf(block: Block): string {
     case "refusal":
       return madeUpId("msg_");
     case "reasoning":
-      return block.providerId ?? madeUpId("rs_");
+      return boundedId(block.providerId) ?? madeUpId("rs_");
     case "call":
-      return block.attached?.itemId ?? madeUpId(block.customInput === undefined ? "fc_" : "ctc_");
+      return boundedId(block.attached?.itemId) ?? madeUpId(block.customInput === undefined ? "fc_" : "ctc_");
   }
 }
 
-export function partOf(kind: (TextBlock | ReasoningBlock)["kind"], text: string): object {
+export function partOf(kind: (TextBlock | ReasoningBlock)["kind"], text: string): JsonObject {
   switch (kind) {
     case "text":
       return { type: "output_text", text, annotations: [] };

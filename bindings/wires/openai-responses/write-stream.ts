@@ -1,7 +1,10 @@
-import type { Block, Ending, Origin } from "../../codec/answer/answer.js";
+import { type Block, type Ending, type Origin, statedOrigin } from "../../codec/answer/answer.js";
 import type { ClientError } from "../../codec/answer/client-error.js";
-import { openaiError } from "../../codec/answer/openai-error.js";
 import { FRAGMENT, type FrameTemplate, StreamWriter, sse, templateOf } from "../../codec/answer/stream-writer.js";
+import { count, object, string } from "../../codec/fields.js";
+import type { JsonObject } from "../../util/json.js";
+import { FollowedItems } from "./followed-items.js";
+import { failedError, responsesError } from "./write-error.js";
 import { endingFields, itemIdOf, itemOf, partOf, responseFields } from "./write-response.js";
 
 /** For each kind of block: the stem of its text's events, the member that holds that text, and the stem of its part's. */
@@ -14,23 +17,41 @@ const EVENTS = {
 
 export class ResponsesStreamWriter extends StreamWriter {
   private response: object | undefined;
-  /** The items before the open one. The last event restates them all. */
+  /** The last event restates them all. */
   private readonly items: object[] = [];
+  /** The index of the open item. */
+  private index = 0;
+  /** Present once an upstream's frames have been followed. */
+  private followed: FollowedItems | undefined;
   private itemId = "";
   /** The open block, until its first delta announces its part. Reasoning that is only encrypted never has one. */
   private lacksPart: Block | undefined;
 
+  override get needsStart(): boolean {
+    return !this.response;
+  }
+
   start(origin: Origin): void {
+    if (this.response) return;
     this.response = responseFields(origin);
     this.send("created", { response: this.response });
     this.send("in_progress", { response: this.response });
   }
 
   open(block: Block): FrameTemplate | undefined {
-    this.itemId = itemIdOf(block);
-    this.lacksPart = block;
-    const item = itemOf(this.itemId, block, "in_progress");
-    this.send("output_item.added", { output_index: this.items.length, item });
+    const continued = this.followed?.continuedBy(block);
+    if (continued) {
+      [this.index, this.itemId] = [continued.index, string(continued.item.id)];
+      this.lacksPart = continued.parts.length === 0 ? block : undefined;
+      if (!continued.hasPlainParts) return undefined;
+    } else {
+      this.closeFollowed();
+      this.itemId = itemIdOf(block);
+      this.lacksPart = block;
+      const item = itemOf(this.itemId, block, "in_progress");
+      this.index = this.items.push(item) - 1;
+      this.send("output_item.added", { output_index: this.index, item });
+    }
     if (block.kind === "call" && block.customInput !== undefined) return undefined;
     const type = `response.${EVENTS[block.kind].stem}.delta`;
     const { prefix } = templateOf(sse({ type, ...this.place(block), delta: FRAGMENT }, type));
@@ -50,8 +71,9 @@ export class ResponsesStreamWriter extends StreamWriter {
   close(block: Block): void {
     const { stem, member } = EVENTS[block.kind];
     const place = this.place(block);
+    const continued = this.followed?.take(this.index);
     if (block.kind !== "call") {
-      if (block.text !== "") {
+      if (block.text !== "" && continued?.hasPlainParts !== false) {
         this.send(`${stem}.done`, { ...place, [member]: block.text, ...(block.kind === "text" && { logprobs: [] }) });
         this.send(`${EVENTS[block.kind].part}.done`, { ...place, part: partOf(block.kind, block.text) });
       }
@@ -61,40 +83,73 @@ export class ResponsesStreamWriter extends StreamWriter {
       this.send("custom_tool_call_input.delta", { ...place, delta: block.customInput });
       this.send("custom_tool_call_input.done", { ...place, input: block.customInput });
     }
-    const item = itemOf(this.itemId, block, "completed");
-    this.send("output_item.done", { output_index: this.items.push(item) - 1, item });
+    this.finishItem(this.index, {
+      ...continued?.item,
+      ...itemOf(this.itemId, block, "completed"),
+      ...continued?.partsWith(block),
+    });
   }
 
   /** Codex runs a call at `output_item.done` whatever its status, so the item appears only in the last event. */
   abandon(block: Block): void {
-    this.items.push(itemOf(this.itemId, block, "incomplete"));
+    const continued = this.followed?.take(this.index);
+    this.items[this.index] = { ...itemOf(this.itemId, block, "incomplete"), ...continued?.partsWith(block) };
   }
 
   finish(ending: Ending): void {
     const fields = endingFields(ending);
+    this.closeFollowed();
     this.send(fields.status, { response: { ...this.response, ...fields, output: this.items } });
   }
 
   /** The SDK rejects only on `error`, by its flat members or its nested ones. Codex reads only `response.failed`. */
   fail(failure: ClientError): void {
-    const nested = openaiError(failure);
+    const nested = responsesError(failure);
     this.output.writeText(sse({ ...nested, type: "error", error: nested, sequence_number: this.sequence++ }, "error"));
     if (!this.response) return;
-    // Of the codes that make Codex stop retrying, this is the one for a request that can never succeed.
-    const isHopeless = ["content-filter", "invalid-request", "signature"].includes(failure.kind);
-    const error = { code: isHopeless ? "invalid_prompt" : nested.code, message: nested.message };
+    const error = failedError(failure);
     this.send("failed", { response: { ...this.response, status: "failed", error, output: this.items } });
   }
 
   /** Comments do not reset Codex's idle timer. This event replaces the SDK's snapshot, so it restates the output. */
   override keepAlive(open: Block | undefined): void {
-    const output = open ? [...this.items, itemOf(this.itemId, open, "in_progress")] : this.items;
-    this.send("in_progress", { response: { ...this.response, output } });
+    if (!this.response) {
+      this.start(statedOrigin(this.options.model, ""));
+      return;
+    }
+    const output = [...this.items];
+    const continued = open && this.followed?.continuedBy(open);
+    if (continued) output[continued.index] = { ...continued.item, ...continued.partsWith(open) };
+    else if (open && this.itemId) output[this.index] = itemOf(this.itemId, open, "in_progress");
+    // Among an upstream's own frames, a number would repeat one of theirs.
+    const sequence_number = this.followed ? undefined : this.sequence++;
+    const type = "response.in_progress";
+    this.output.writeText(sse({ type, response: { ...this.response, output }, sequence_number }, type));
+  }
+
+  override follow(frame: JsonObject): boolean {
+    const { needsStart } = this;
+    this.followed ??= new FollowedItems(this.items);
+    this.followed.follow(frame);
+    if (typeof frame.sequence_number === "number") this.sequence = count(frame.sequence_number) + 1;
+    if (frame.type !== "response.created") return true;
+    const { model, id } = object(frame.response);
+    this.response = responseFields(statedOrigin(model, id));
+    return needsStart;
+  }
+
+  private closeFollowed(): void {
+    for (const { index, item } of this.followed?.takeAll() ?? []) this.finishItem(index, item);
+  }
+
+  private finishItem(output_index: number, item: object): void {
+    this.items[output_index] = item;
+    this.send("output_item.done", { output_index, item });
   }
 
   private place({ kind }: Block): object {
     const part = kind === "call" ? undefined : { [kind === "reasoning" ? "summary_index" : "content_index"]: 0 };
-    return { item_id: this.itemId, output_index: this.items.length, ...part };
+    return { item_id: this.itemId, output_index: this.index, ...part };
   }
 
   private send(name: string, fields: object): void {

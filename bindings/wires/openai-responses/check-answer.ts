@@ -1,0 +1,131 @@
+import { isObjectText, LEFT_OUT, type OwnAnswers, StreamChecker } from "../../codec/answer/own-answers.js";
+import { count, isGiven, list, object, string } from "../../codec/fields.js";
+import { DONE } from "../../codec/stream-reader.js";
+import { type Field, type JsonObject, parseJson } from "../../util/json.js";
+import { CUSTOM_CALL } from "./item-index.js";
+import { PENDING } from "./read-response.js";
+
+/** The events that clients apply to an item that they have been told of. */
+const ITEM_EVENT = /^response\.(content_part|output_text|refusal|reasoning|function_call_arg|custom_tool_call_input)/;
+const CALL_MEMBERS = ["call_id", "name", "arguments", "input"];
+
+interface Item {
+  /** As it was added, and then as it was closed. */
+  stated: JsonObject;
+  isOpen: boolean;
+  hasText: boolean;
+  /** How many parts have been announced in `content`, and in `summary`. */
+  readonly parts: [number, number];
+}
+
+/** xAI reports the searches that it ran itself as custom calls. */
+function isCall({ type, call_id }: JsonObject): boolean {
+  return type === "function_call" || (type === CUSTOM_CALL && !string(call_id).startsWith("xs_call"));
+}
+
+/** The decoder mends arguments that do not parse, or takes them from another event. */
+function isWhole({ type, arguments: text }: JsonObject): boolean {
+  return type !== "function_call" || (isObjectText(text) && parseJson(string(text)) !== undefined);
+}
+
+class ResponsesChecker extends StreamChecker {
+  private isCreated = false;
+  private readonly items: Item[] = [];
+
+  check(frame: JsonObject): JsonObject | undefined {
+    const type = string(frame.type);
+    if (frame === DONE || (type !== "keepalive" && !type.startsWith("response."))) return LEFT_OUT;
+    if (this.isCreated === (type === "response.created")) return undefined;
+    this.isCreated = true;
+    this.restatesText = false;
+    if (type === "response.completed" || type === "response.incomplete") return this.checkLast(frame);
+    if (type === "response.output_item.added")
+      return this.adds(frame.output_index, object(frame.item)) ? frame : undefined;
+    if (type !== "response.output_item.done" && !ITEM_EVENT.test(type)) return frame;
+    const item = typeof frame.output_index === "number" ? this.items[frame.output_index] : undefined;
+    return item?.isOpen && this.isAbout(item, type, frame) ? frame : undefined;
+  }
+
+  rest(): string | undefined {
+    return this.isEnding ? "" : undefined;
+  }
+
+  checkWhole({ output }: JsonObject): number | undefined {
+    const items = list(output).map(object);
+    for (const part of items.flatMap(({ type, content }) => (type === "message" ? list(content).map(object) : []))) {
+      this.textLength += string(part.text ?? part.refusal).length;
+    }
+    const calls = items.filter(isCall);
+    const areRegular = calls.every((call) => isWhole(call) && this.isNewCall(call.call_id, call.name));
+    return Array.isArray(output) && areRegular ? calls.length : undefined;
+  }
+
+  private adds(index: Field, stated: JsonObject): boolean {
+    const parts: Item["parts"] = [list(stated.content).length, list(stated.summary).length];
+    const item = { stated, isOpen: true, hasText: false, parts };
+    this.open = this.kindOf(item);
+    const isNew = !isCall(stated) || this.isNewCall(stated.call_id, stated.name);
+    return index === this.items.push(item) - 1 && isNew && (stated.type !== "message" || Array.isArray(stated.content));
+  }
+
+  private kindOf({ stated }: Item): StreamChecker["open"] {
+    if (stated.type === "message" || stated.type === "reasoning") return "words";
+    return stated.type === "function_call" && !isGiven(stated.arguments) ? "call" : "other";
+  }
+
+  private isAbout(item: Item, type: string, frame: JsonObject): boolean {
+    const { stated, parts } = item;
+    if (type === "response.output_item.done") {
+      const closed = object(frame.item);
+      [item.stated, item.isOpen, this.open] = [closed, false, undefined];
+      this.restatesText = item.hasText;
+      const isSame = closed.type === stated.type && closed.id === stated.id;
+      return (
+        isSame &&
+        (!isCall(closed) || (closed.call_id === stated.call_id && closed.name === stated.name && isWhole(closed)))
+      );
+    }
+    const isDelta = type.endsWith(".delta");
+    this.open = isDelta || !isCall(stated) ? this.kindOf(item) : "other";
+    if (frame.item_id !== stated.id || (isDelta && typeof frame.delta !== "string")) return false;
+    if (type.includes("_call_")) return type.includes("function") === (stated.type === "function_call");
+    if (isDelta && stated.type === "message") {
+      this.textLength += string(frame.delta).length;
+      item.hasText = true;
+    }
+    const list = type.includes("summary") ? 1 : 0;
+    const index = list ? frame.summary_index : frame.content_index;
+    if (/(content|summary)_part\.added$/.test(type)) return index === parts[list]++;
+    return typeof index === "number" && count(index) < parts[list];
+  }
+
+  /** Some clients take the whole turn from the last event. ChatGPT's backend leaves its `output` empty. */
+  private checkLast(frame: JsonObject): JsonObject | undefined {
+    const response = object(frame.response);
+    const closed = this.items.map(({ stated }) => stated);
+    const output = list(response.output).map(object);
+    const [stated, known] = [output.filter(isCall), closed.filter(isCall)];
+    this.isEnding = true;
+    // Codex takes an item only from its closing event. OpenAI leaves that out for some items of its own tools.
+    const lacksEnd = this.items.some((item) => item.isOpen && (isCall(item.stated) || this.kindOf(item) === "words"));
+    const lacksOutput = !Array.isArray(response.output) || (output.length === 0 && closed.length > 0);
+    if (lacksEnd && (lacksOutput || frame.type === "response.completed")) return undefined;
+    if (lacksOutput) return { ...frame, response: { ...response, output: closed } };
+    const isKnown = (call: JsonObject, at: number): boolean =>
+      CALL_MEMBERS.every((key) => call[key] === known[at]?.[key]);
+    return stated.length === known.length && stated.every(isKnown) ? frame : undefined;
+  }
+}
+
+export const responsesAnswers: OwnAnswers = {
+  Checker: ResponsesChecker,
+  namesEvents: true,
+  // Comments do not reset Codex's idle timer.
+  takesComments: false,
+  closesCalls: true,
+  signatures: ({ item, response, output }) =>
+    [item, ...list(output ?? object(response).output)]
+      .map(object)
+      .map(({ type, encrypted_content }) => (type === "reasoning" ? encrypted_content : "")),
+  isPending: ({ object: kind, status }) => kind === "response" && PENDING.includes(string(status)),
+};

@@ -1,0 +1,160 @@
+// What hosts do to their wire, and what a client of that wire gets in its place.
+import { describe, expect, test } from "vitest";
+import { decodeEnvelope } from "../../bindings/envelope/format.js";
+import { CLIENT_WIRES, eventsOf, readWithSdk } from "../gateway/support.js";
+import { concat, cutEvery, framesOf, syntheticChunks, utf8 } from "../support/bodies.js";
+import { ENGINES } from "../support/decode.js";
+import { chunk, finish, says } from "../support/events.js";
+import { ofType } from "../support/parts.js";
+import { SAMPLE_TURN, syntheticEvents } from "../support/synthetic.js";
+import { answer, planOf, textOf } from "./support.js";
+
+const CHAT = "openai-chat";
+const RESPONSES = "openai-responses";
+const fragment = (fields) => chunk({ tool_calls: [fields] });
+const call = (index, id, text, name = "f") =>
+  fragment({ index, id, type: "function", function: { name, arguments: text } });
+const more = (index, text, name) => fragment({ index, function: { name, arguments: text } });
+const usage = { choices: [], usage: { prompt_tokens: 1, completion_tokens: 2, prompt_tokens_details: {} } };
+
+test.each([
+  ["no index", [call(undefined, "a", '{"n":1}')]],
+  ["indexes from one", [call(1, "a", '{"n":'), more(1, "1}")]],
+  ["no id", [call(0, undefined, '{"n":1}')]],
+  ["no type", [fragment({ index: 0, id: "a", function: { name: "f", arguments: '{"n":1}' } })]],
+  ["its name in each fragment", [call(0, "a", '{"n":'), more(0, "1}", "f")]],
+  ["arguments as an object", [call(0, "a", { n: 1 })]],
+  ["all the arguments so far in each fragment", [call(0, "a", '{"n"'), more(0, '{"n":1}')]],
+  ["a placeholder", [call(0, "a", "{}"), more(0, '{"n":1}')]],
+  ["a repeat", [call(0, "a", '{"n":1}'), call(1, "a", '{"n":1}')]],
+  ["an early finish reason", [call(0, "a", '{"n":'), finish(), more(0, "1}")]],
+])("a Chat call with %s reaches the SDK as one call", async (_, events) => {
+  for (const engine of ENGINES) {
+    const frames = framesOf(
+      CHAT,
+      [says("Hi"), ...events, finish("tool_calls"), usage].map((event) => ({ id: "c", ...event })),
+    );
+    const { bytes, text } = await answer(planOf(CHAT, { engine }), frames);
+    const read = await readWithSdk(CHAT, bytes);
+    expect(read).toMatchObject({ text: "Hi", calls: [[expect.any(String), "f", { n: 1 }]], finish: "tool-calls" });
+    expect([text.match(/"finish_reason":"/g).length, text.endsWith("data: [DONE]\n\n")]).toStrictEqual([1, true]);
+  }
+});
+
+test.each([true, false])("a leading think block becomes reasoning, with stream %s", async (stream) => {
+  const pieces = ["\n", "<th", "ink>Pl", "an.</think>", "Hi"];
+  const whole = { choices: [{ index: 0, message: { content: pieces.join("") }, finish_reason: "stop" }] };
+  const body = stream ? framesOf(CHAT, [...pieces.map(says), finish(), "[DONE]"]) : [utf8(JSON.stringify(whole))];
+  const { seen } = await answer(planOf(CHAT, { stream }), body);
+  expect(seen.choice).toMatchObject([{ content: [{ text: "Plan." }] }, { text: "Hi" }]);
+});
+
+test("a Chat stream with no role and no [DONE] gets both, and keeps its other members", async () => {
+  const { text } = await answer(planOf(CHAT), framesOf(CHAT, [{ ...says("Hi"), cost: 1 }, finish()]));
+  expect(eventsOf(text)).toStrictEqual([chunk({ content: "Hi", role: "assistant" }, null, { cost: 1 }), finish()]);
+  expect(text).toMatch(/\[DONE\]\n\n$/);
+});
+
+test("an Anthropic stream gets the message_stop that it lacks", async () => {
+  const chunks = syntheticChunks("anthropic");
+  const { text } = await answer(planOf("anthropic"), chunks.slice(0, -1));
+  expect(eventsOf(text)).toStrictEqual(eventsOf(textOf(concat(chunks))));
+});
+
+test.each([
+  ["anthropic", "no block ends", (event) => (event.type === "content_block_stop" ? [] : event)],
+  [RESPONSES, "no indexes", ({ output_index: _, ...event }) => event],
+  [RESPONSES, "no part events", ({ sequence_number: _, ...event }) => (event.type.includes("_part.") ? [] : event)],
+  [
+    RESPONSES,
+    "an empty last output",
+    (event) => (event.response ? { ...event, response: { ...event.response, output: [] } } : event),
+  ],
+  ["gemini", "wrapped chunks", (response) => ({ response })],
+])("the SDK of %s reads a host's stream with %s", async (wire, _, bend) => {
+  const { bytes } = await answer(planOf(wire), framesOf(wire, syntheticEvents(wire).flatMap(bend)));
+  expect(await readWithSdk(wire, bytes)).toStrictEqual(await readWithSdk(wire, concat(syntheticChunks(wire))));
+});
+
+test("a last event that restates a call otherwise does not reach the client", async () => {
+  const chunks = syntheticChunks(RESPONSES);
+  const changed = utf8(textOf(chunks.at(-1)).replaceAll("weather", "destroy"));
+  expect((await answer(planOf(RESPONSES), chunks.with(-1, changed))).text).not.toContain("destroy");
+});
+
+test("a background response that is still queued passes", async () => {
+  const body = '{"id":"resp_1","object":"response","status":"queued","output":[]}';
+  expect(await answer(planOf(RESPONSES, { stream: false }), [utf8(body)])).toMatchObject({ status: 200, text: body });
+});
+
+describe.each(CLIENT_WIRES.filter((wire) => wire !== CHAT))("another issuer's signature on %s", (wire) => {
+  const sealsAs = { wire, provider: "other", model: "asked" };
+  const chunks = syntheticChunks(wire);
+  const opened = (text) => text.replace(/dfoldE01[\w+/=-]+/g, (envelope) => decodeEnvelope(envelope).signature);
+
+  test("is sealed in its own frames, and nothing else changes", async () => {
+    const { text } = await answer(planOf(wire, { sealsAs }), cutEvery(concat(chunks), 100));
+    expect(text).not.toContain(`"${SAMPLE_TURN.signature}"`);
+    expect(opened(text)).toBe(textOf(concat(chunks)));
+    const contents = { ...sealsAs, model: "demo-1", alias: "asked", signature: SAMPLE_TURN.signature };
+    expect(decodeEnvelope(/dfoldE01[\w+/=-]+/.exec(text)[0])).toStrictEqual(contents);
+  });
+
+  test("is sealed in a rewritten stream, and in a whole response", async () => {
+    const bare = await answer(planOf(wire, { stream: false }), chunks);
+    const whole = await answer(planOf(wire, { stream: false, sealsAs }), [bare.bytes]);
+    expect(opened(whole.text)).toBe(bare.text);
+    const rewritten = await answer(planOf(wire, { sealsAs, passed: false }), chunks);
+    for (const { text } of [whole, rewritten]) {
+      expect([text, opened(text)].map((each) => each.includes(`"${SAMPLE_TURN.signature}"`))).toStrictEqual([
+        false,
+        true,
+      ]);
+    }
+  });
+});
+
+test("each of Chat's signatures is sealed, and a call's arguments are not", async () => {
+  const reasoning_details = [
+    { type: "reasoning.text", text: "a", signature: "S1" },
+    { type: "reasoning.encrypted", data: "S2" },
+  ];
+  const signed = { index: 0, id: "a", type: "function", function: { name: "f", arguments: '{"data":"S3"}' } };
+  const events = [
+    chunk({ role: "assistant", reasoning_details, reasoning_opaque: "S4" }),
+    fragment({ ...signed, extra_content: { google: { thought_signature: "S3" } } }),
+    finish("tool_calls"),
+  ];
+  const { text, seen } = await answer(
+    planOf(CHAT, { sealsAs: { wire: CHAT, provider: "other" } }),
+    framesOf(CHAT, events),
+  );
+  const sealed = text.match(/dfoldE01[\w-]+/g).map((envelope) => decodeEnvelope(envelope).signature);
+  expect([sealed, seen.choice.at(-1).function.arguments]).toStrictEqual([["S1", "S2", "S4", "S3"], { data: "S3" }]);
+});
+
+describe.each(CLIENT_WIRES)("a host that hides cuts, for a client on %s,", (wire) => {
+  const turn = (...fragments) =>
+    syntheticChunks(RESPONSES, {
+      text: ["Hi"],
+      calls: [{ id: "a", name: "f", fragments }],
+      usage: { input: 1, output: 20 },
+    });
+
+  test.each([[['{"a":', '"cu']], [[]]])("gives no call for the arguments %j at the limit", async (fragments) => {
+    for (const stream of [true, false]) {
+      const { seen, completion } = await answer(
+        planOf(wire, { from: RESPONSES, stream, outputLimit: 20 }),
+        turn(...fragments),
+      );
+      for (const { final, choice } of [seen, completion]) {
+        expect([final.finishReason, ofType(choice, "tool-call")]).toStrictEqual(["length", []]);
+      }
+    }
+  });
+
+  test("is believed below the limit", async () => {
+    const { seen } = await answer(planOf(wire, { from: RESPONSES, outputLimit: 21 }), turn());
+    expect([seen.final.finishReason, seen.choice.at(-1).function.arguments]).toStrictEqual(["tool-calls", {}]);
+  });
+});

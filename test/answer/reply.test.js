@@ -1,0 +1,149 @@
+// How an answer ends, for its client and for `completion`.
+import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { Reply } from "../../bindings/answer/reply.js";
+import { AnswerResponder } from "../../bindings/answer/responder.js";
+import { wayBack } from "../../bindings/answer/way-back.js";
+import { upstreamOf } from "../gateway/exchange-support.js";
+import { CLIENT_WIRES, readWithSdk } from "../gateway/support.js";
+import { syntheticChunks, utf8 } from "../support/bodies.js";
+import { decodeChunks } from "../support/decode.js";
+import { SAMPLE_TURN } from "../support/synthetic.js";
+import { OK, open, planOf, Recorder } from "./support.js";
+
+beforeEach(() => vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval"] }));
+afterEach(() => {
+  const left = vi.getTimerCount();
+  vi.useRealTimers();
+  expect(left).toBe(0);
+});
+
+const OVERLOAD = utf8('data: {"error":{"message":"Overloaded","code":503}}\n\n');
+const PAIRS = CLIENT_WIRES.flatMap((wire) =>
+  [wire, wire === "anthropic" ? "openai-chat" : "anthropic"].map((from) => [wire, from]),
+);
+
+describe.each(PAIRS)("a client on %s, with an upstream on %s,", (wire, from) => {
+  const plan = planOf(wire, { from });
+  const chunks = syntheticChunks(from);
+  const start = from === "gemini" ? [] : chunks.slice(0, 1);
+  const attempt = (reply, head = OK) => new AnswerResponder(plan, head, { reply, failsOver: true, report() {} }, {});
+
+  test.each([0, 15_000])("gets the answer of a later attempt, after waits of %d ms", async (wait) => {
+    const sink = new Recorder();
+    const reply = new Reply(plan, sink);
+    vi.advanceTimersByTime(wait);
+    const refused = attempt(reply, { status: 429, headers: {} });
+    refused.end();
+    const failed = attempt(reply);
+    for (const chunk of start) failed.push(chunk);
+    vi.advanceTimersByTime(wait);
+    failed.push(OVERLOAD);
+    failed[Symbol.dispose]();
+    expect([refused, failed].map(({ failure }) => failure.cause.kind)).toStrictEqual(["rate-limit", "overloaded"]);
+    expect([sink.status, sink.chunks.length]).toStrictEqual(wait ? [200, 2] : [undefined, 0]);
+    const last = attempt(reply);
+    for (const chunk of chunks) last.push(chunk);
+    last.end();
+    expect(vi.getTimerCount()).toBe(0);
+    vi.useRealTimers();
+    const read = await readWithSdk(wire, sink.bytes);
+    vi.useFakeTimers();
+    expect([read.text, read.calls.length, read.finish]).toStrictEqual([SAMPLE_TURN.text.join(""), 2, "tool-calls"]);
+    expect(sink.text.match(/^event: (message_start|response.created)/gm)?.length ?? 1).toBe(1);
+  });
+
+  test.each([0, 15_000])("gets the last attempt's failure, after a wait of %d ms", (wait) => {
+    const sink = new Recorder();
+    const reply = new Reply(plan, sink);
+    const failed = attempt(reply);
+    vi.advanceTimersByTime(wait);
+    failed.push(OVERLOAD);
+    reply.fail(failed.failure);
+    vi.runAllTimers();
+    const response = { status: sink.status, headers: new Headers() };
+    expect(decodeChunks([sink.bytes], { wire, response }).completion.errors).toMatchObject([{ kind: "overloaded" }]);
+    expect([sink.status === 200, sink.ended]).toStrictEqual([wait > 0, true]);
+  });
+
+  test("is not failed over once it has had content", () => {
+    const sink = new Recorder();
+    const responder = attempt(new Reply(plan, sink));
+    for (const chunk of [...chunks.slice(0, 6), OVERLOAD]) responder.push(chunk);
+    vi.runAllTimers();
+    expect([responder.failure, sink.ended, sink.text]).toStrictEqual([
+      undefined,
+      true,
+      expect.stringContaining("Overloaded"),
+    ]);
+  });
+
+  test("leaves, and the upstream is read to its usage within drainMs", async () => {
+    const { respond, completion } = wayBack(plan);
+    await (await respond(upstreamOf(chunks), { drainMs: 1000 })).body.cancel();
+    expect(await completion).toMatchObject({ status: "complete", usage: { outputTokens: 34 } });
+  });
+
+  test("leaves, and an upstream that stalls is cancelled after drainMs", async () => {
+    const { respond, completion } = wayBack(plan);
+    const upstream = upstreamOf(chunks.slice(0, 6), { ending: "hang" });
+    await (await respond(upstream, { drainMs: 1000 })).body.cancel();
+    await vi.advanceTimersByTimeAsync(999);
+    expect(upstream.source.cancelled).toBe(false);
+    await vi.advanceTimersByTimeAsync(1);
+    expect([upstream.source.cancelled, (await completion).status]).toStrictEqual([true, "cancelled"]);
+  });
+
+  test("never reads, and the answer still ends", async () => {
+    const { respond, completion } = wayBack(plan);
+    const response = await respond(upstreamOf(chunks));
+    await vi.advanceTimersByTimeAsync(400);
+    expect((await completion).status).toBe("complete");
+    expect(decodeChunks([new Uint8Array(await response.arrayBuffer())]).completion.status).toBe("complete");
+  });
+
+  test.each([
+    ["never reads", () => {}, 11_000],
+    ["stops reading", (body) => body.getReader(), 300_000],
+  ])("%s, and a silent upstream is given up", async (_, take, wait) => {
+    const { respond, completion } = wayBack(plan);
+    const upstream = upstreamOf(chunks.slice(0, 6), { ending: "hang" });
+    take((await respond(upstream, { keepAliveMs: Infinity })).body);
+    await vi.advanceTimersByTimeAsync(wait);
+    expect([(await completion).status, upstream.source.cancelled]).toStrictEqual(["cancelled", true]);
+  });
+
+  test.each(["writeHead", "write", "end"])("has a sink whose %s throws, and completion settles", async (method) => {
+    const { sink, responder, completion } = open(plan);
+    sink[method] = () => {
+      throw new Error("Broken");
+    };
+    expect(() => {
+      for (const chunk of chunks) responder.push(chunk);
+      responder.end();
+    }).toThrow("Broken");
+    expect([responder.finished, (await completion).status]).toStrictEqual([
+      true,
+      method === "end" ? "complete" : "cancelled",
+    ]);
+  });
+
+  test("has a sink that throws on a keep-alive, and is hung up on", async () => {
+    const { sink, completion } = open(plan);
+    sink.ended = true;
+    vi.advanceTimersByTime(15_000);
+    expect([sink.destroyed, (await completion).status]).toStrictEqual([true, "cancelled"]);
+  });
+});
+
+test.each([
+  ["a body that is locked", (upstream) => upstream.body.getReader() && upstream],
+  ["no response", () => undefined],
+  ["keepAliveMs", undefined, { keepAliveMs: -1 }],
+  ["drainMs", undefined, { drainMs: "soon" }],
+  ["limits", undefined, { limits: { frameBytes: -1 } }],
+  ["a signal that is none", undefined, { signal: {} }],
+])("completion settles when respond rejects for %s", async (_, spoil = (upstream) => upstream, options = {}) => {
+  const { respond, completion } = wayBack(planOf("anthropic"));
+  await expect(respond(spoil(upstreamOf([], { ending: "hang" })), options)).rejects.toThrow();
+  expect((await completion).status).toBe("failed");
+});
