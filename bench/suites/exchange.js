@@ -18,7 +18,7 @@ function transcodeAll(transcoder, frames) {
 function pushToResponder({ body, createResponder }, frames) {
   const chunks = [];
   const write = (bytes) => chunks.push(bytes);
-  const responder = createResponder(HEAD, { writeHead: ignore, flushHeaders: ignore, write, end: write });
+  const responder = createResponder(HEAD, { writeHead: ignore, write, end: write });
   for (const frame of frames) responder.push(frame);
   responder.end();
   return { body, chunks };

@@ -6,6 +6,8 @@ import { decodeUtf8, encodeUtf8 } from "../util/utf8.js";
 
 const DATA = /* @__PURE__ */ encodeUtf8("data:");
 const EVENT = /* @__PURE__ */ encodeUtf8("event:");
+/** The fast path stops at an event that it cannot take, or to be called again. With this little left, it is the first. */
+const SHORT_REST = 1024;
 const SSE_STARTS = [DATA[0], EVENT[0], COLON, CR, LF];
 
 /** One SSE event as it came: its `event:` line if it has one, one `data:` line and a blank line. */
@@ -14,7 +16,7 @@ export interface SseEvent {
   readonly name: string | undefined;
 }
 
-/** Takes a body in the pieces that the decoder has just read. Their bytes are valid only during the call. */
+/** Takes a body in the pieces that the decoder has just read. Their bytes are mostly views of the caller's chunk. */
 export interface EventListener {
   /** Events that the fast path took. Each has the shape of the last frame that was seen. */
   matched(bytes: Uint8Array): void;
@@ -36,6 +38,14 @@ function isJsonData(bytes: Uint8Array, at: number): boolean {
 
 function blankLength(bytes: Uint8Array, at: number): number {
   return bytes[at] === LF ? 1 : bytes[at] === CR && bytes[at + 1] === LF ? 2 : 0;
+}
+
+/** The end of the first blank line, or of the bytes if there is none. */
+function firstEventEnd(bytes: Uint8Array): number {
+  for (let at = bytes.indexOf(LF) + 1; at > 0; at = bytes.indexOf(LF, at) + 1) {
+    if (blankLength(bytes, at) > 0) return at + blankLength(bytes, at);
+  }
+  return bytes.length;
 }
 
 /** Gives a decoder its body event by event, so that each frame is known together with its bytes. */
@@ -61,13 +71,17 @@ export class EventSplitter implements FrameWatcher {
       const taken = decoder.matchEvents(chunk);
       if (taken === chunk.length) return true;
       if (taken > 0) this.listener.matched(chunk.subarray(0, taken));
-      this.split(chunk.subarray(taken), taken > 0);
+      this.split(chunk.subarray(taken), taken > 0 && chunk.length - taken > SHORT_REST);
     } else if (this.framing === "other") {
       this.read(chunk, undefined);
     } else if (chunk.includes(LF)) {
-      const bytes = pending.take(chunk);
+      // Only the event that began in an earlier chunk is copied.
+      const cut = pending.length > 0 ? firstEventEnd(chunk) : chunk.length;
+      const bytes = pending.length > 0 ? pending.take(chunk.subarray(0, cut)).slice() : chunk;
       if (this.framing === "unknown") this.framing = SSE_STARTS.includes(bytes[0]) ? "sse" : "other";
       this.split(bytes, true);
+      const rest = chunk.subarray(cut);
+      if (rest.length > 0 && this.push(rest)) this.listener.matched(rest);
     } else {
       this.wait(chunk);
     }
@@ -82,12 +96,14 @@ export class EventSplitter implements FrameWatcher {
 
   private split(bytes: Uint8Array, mayMatch: boolean): void {
     let rest = bytes;
-    for (let tries = mayMatch; rest.length > 0 && this.framing === "sse"; tries = true) {
+    let tries = mayMatch;
+    while (rest.length > 0 && this.framing === "sse") {
       const matched = tries && !this.after ? this.decoder.matchEvents(rest) : 0;
       if (matched > 0) this.listener.matched(rest.subarray(0, matched));
       const taken = matched || this.readPiece(rest);
       if (taken === 0) break;
       rest = rest.subarray(taken);
+      tries = matched === 0 || rest.length > SHORT_REST;
     }
     if (rest.length > 0) this.wait(rest);
   }

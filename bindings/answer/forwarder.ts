@@ -52,7 +52,8 @@ export class Forwarder extends Sequencer implements EventListener {
   private hasEnded = false;
   private departs = false;
   private textLength = 0;
-  /** Whether the latest frames gave text or reasoning. */
+  /** Whether the latest frames gave any content, and whether they gave text or reasoning. */
+  private hadItems = false;
   private hadWords = false;
 
   constructor(
@@ -87,8 +88,13 @@ export class Forwarder extends Sequencer implements EventListener {
 
   matched(bytes: Uint8Array): void {
     if (!this.watcher) return;
-    if (!this.isHolding) this.reply.output.writeBytes(bytes);
-    else this.keepHolding(this.held.push({ bytes, frame: undefined }) - 1);
+    if (this.isHolding) {
+      this.keepHolding(this.held.push({ bytes, frame: undefined }) - 1);
+      return;
+    }
+    // A further write costs less than a copy.
+    this.reply.write();
+    this.reply.write(bytes);
   }
 
   ignored(bytes: Uint8Array): void {
@@ -99,12 +105,14 @@ export class Forwarder extends Sequencer implements EventListener {
     if (!this.watcher) return false;
     const from = this.held.length;
     const isRegular = !this.departs && frames.every((seen) => this.hold(seen, event));
+    // A frame that is left out is no content, though the decoder gives it as an unknown item.
+    this.hasContent ||= this.hadItems && this.held.length > from;
     if (this.checker.restatesText) this.textLength = this.checker.textLength;
     // The decoder has taken tags out of the text, or found text where the wire has none.
     if (!isRegular || (this.hadWords && this.textLength !== this.checker.textLength)) this.rewriteRest();
     else if (this.mayRelease()) this.release();
     else this.keepHolding(from);
-    this.hadWords = false;
+    this.hadItems = this.hadWords = false;
     return this.watcher !== undefined;
   }
 
@@ -113,7 +121,7 @@ export class Forwarder extends Sequencer implements EventListener {
     if (!this.watcher) return;
     if (item.type === "error") this.departs ||= !this.isPlainlyCut(item.error);
     else if (item.type === "final") this.hasEnded = true;
-    else this.hasContent = true;
+    else this.hadItems = true;
     if (item.type === "text") this.textLength += item.text.length;
     if (item.type === "text" || item.type === "reasoning-delta") this.hadWords = true;
     if (item.type === "tool-call") this.departs ||= !this.showsCall(item);

@@ -48,6 +48,11 @@ export class Reply implements Disposable {
     this.timer = new IdleTimer(Math.min(keepAliveMs, STALL_MS), (idleMs) => this.fromTimer(() => this.idle(idleMs)));
   }
 
+  /** Whether the client has yet to take what it was sent, so that the upstream may not be being read. */
+  get isBehind(): boolean {
+    return this.sink.writableNeedDrain === true;
+  }
+
   /** Sends whole events of a stream: by default, those that the writer has written. */
   write(bytes = this.output.take()): void {
     if (bytes.length === 0 || this.closed) return;
@@ -110,17 +115,18 @@ export class Reply implements Disposable {
   }
 
   private idle(idleMs: number): void {
-    if (this.sink.writableNeedDrain) {
+    if (this.isBehind) {
       if (idleMs >= STALL_MS) this.breakOff();
     } else if (idleMs >= this.keepAliveMs) {
-      if (this.attempt) this.attempt.idle();
-      else if (this.form.stream) this.writer.keepAlive(undefined);
+      this.attempt?.idle();
+      // That may have ended the attempt.
+      if (!this.attempt && !this.closed && this.form.stream) this.writer.keepAlive(undefined);
       this.write();
     }
   }
 
-  /** Nobody could catch what a sink throws under a timer. */
-  private fromTimer(work: () => void): void {
+  /** Runs a timer's work. Nobody could catch what the sink throws there. */
+  fromTimer(work: () => void): void {
     try {
       work();
     } catch {

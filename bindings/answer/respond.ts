@@ -1,6 +1,7 @@
 import { type Chunks, drainOrCancel, type Read, ReaderChunks } from "../decoder/chunks.js";
-import type { AnswerForm, AnswerSink, Responder, RespondOptions } from "./plan.js";
+import type { AnswerForm, AnswerSink, RespondOptions } from "./plan.js";
 import { Reply } from "./reply.js";
+import type { AnswerResponder } from "./responder.js";
 
 /** nginx's status for a client that left. Nobody receives it, but a gateway may log it. */
 const CLIENT_LEFT = 499;
@@ -11,7 +12,7 @@ const READ_AHEAD_BYTES = 2 ** 20;
 const DROPPED_AFTER_MS = 10_000;
 
 /** Makes the responder for one upstream. It must call `onFinish` when that has finished. */
-export type OpenResponder = (reply: Reply, onFinish: () => void) => Responder;
+export type OpenResponder = (reply: Reply, onFinish: () => void) => AnswerResponder;
 
 /** Makes a `Response` of what its reply writes, and gives a responder the upstream's body as the client reads. */
 export class ResponseSink implements AnswerSink {
@@ -23,7 +24,7 @@ export class ResponseSink implements AnswerSink {
   /** Present once a streamed response has been handed over. */
   private controller: ReadableStreamDefaultController<Uint8Array> | undefined;
   /** The upstream that is being read. */
-  private source: { chunks: Chunks; responder: Responder; isReading: boolean } | undefined;
+  private source: { chunks: Chunks; responder: AnswerResponder; isReading: boolean } | undefined;
   /** Whether the client has been given something since it last asked. If not, the next chunk is read unasked. */
   private wrote = false;
   private aheadBytes = 0;
@@ -141,7 +142,7 @@ export class ResponseSink implements AnswerSink {
     } catch (error) {
       this.breakOff(error);
     }
-    if (!this.wrote || this.aheadBytes > 0 || this.isOver) this.read();
+    if (!this.wrote || this.aheadBytes > 0 || this.isOver || source.responder.awaitsEnd) this.read();
   }
 
   private breakOff(error: unknown): void {

@@ -19,6 +19,9 @@ import { ownAnswer, wholeAnswer } from "./whole-answer.js";
 /** A longer delay overflows a timer, which then fires at once. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
+/** How long a body may stay open and silent after its last frame, on a wire that has no other end signal. */
+const END_PATIENCE_MS = 1000;
+
 /** Where one attempt's answer and its completion go. */
 export interface Destination {
   readonly reply: Reply;
@@ -53,6 +56,7 @@ export class AnswerResponder implements Responder, Attempt {
   private readonly headers: Record<string, string>;
   private readonly drainMs: number;
   private drainTimer: ReturnType<typeof setTimeout> | undefined;
+  private endTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly plan: AnswerPlan,
@@ -94,6 +98,11 @@ export class AnswerResponder implements Responder, Attempt {
     reply.headers = this.headers;
     reply.attempt = this;
     if (reply.closed) this[Symbol.dispose]();
+  }
+
+  /** Whether nothing is due but the end of the upstream's body, which is then waited for only briefly. */
+  get awaitsEnd(): boolean {
+    return !this.finished && this.decoder.awaitsEnd;
   }
 
   push(chunk: Uint8Array): void {
@@ -160,8 +169,18 @@ export class AnswerResponder implements Responder, Attempt {
   }
 
   private advance(): void {
-    if (this.decoder.status === "streaming") this.reply.write();
-    else if (!this.finished) this.conclude(this.completion());
+    if (this.decoder.status === "streaming") {
+      this.reply.write();
+      if (this.endTimer !== undefined || this.awaitsEnd) this.waitForEnd();
+    } else if (!this.finished) {
+      this.conclude(this.completion());
+    }
+  }
+
+  private waitForEnd(): void {
+    clearTimeout(this.endTimer);
+    const giveUp = (): void => (this.reply.isBehind && !this.reply.closed ? this.waitForEnd() : this.end());
+    this.endTimer = this.awaitsEnd ? setTimeout(() => this.reply.fromTimer(giveUp), END_PATIENCE_MS) : undefined;
   }
 
   private conclude(completion: Completion): void {
@@ -189,6 +208,7 @@ export class AnswerResponder implements Responder, Attempt {
     this.finished = true;
     this.body = this.reply.attempt = undefined;
     clearTimeout(this.drainTimer);
+    clearTimeout(this.endTimer);
     this.destination.report(completion);
   }
 

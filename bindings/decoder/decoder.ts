@@ -76,6 +76,11 @@ export class StreamDecoder implements Decoder {
     return this.message.status;
   }
 
+  /** Whether nothing is due but the end of the body. */
+  get awaitsEnd(): boolean {
+    return this.frames.awaitsEnd;
+  }
+
   push(chunk: Uint8Array | string): StreamItem[] {
     const bytes = chunk instanceof Uint8Array ? chunk : this.toBytes(chunk);
     const { fastPath } = this;

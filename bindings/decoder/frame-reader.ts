@@ -64,6 +64,10 @@ export class FrameReader implements FastPathHost, ReaderContext {
     return !this.message.items.wantsDeltas;
   }
 
+  get awaitsEnd(): boolean {
+    return this.reader?.awaitsEnd === true;
+  }
+
   get ended(): boolean {
     return this.message.ended;
   }

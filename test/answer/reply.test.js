@@ -1,11 +1,13 @@
 // How an answer ends, for its client and for `completion`.
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { Reply } from "../../bindings/answer/reply.js";
+import { ResponseSink } from "../../bindings/answer/respond.js";
 import { AnswerResponder } from "../../bindings/answer/responder.js";
 import { wayBack } from "../../bindings/answer/way-back.js";
+import { ReaderChunks } from "../../bindings/decoder/chunks.js";
 import { upstreamOf } from "../gateway/exchange-support.js";
 import { CLIENT_WIRES, readWithSdk } from "../gateway/support.js";
-import { syntheticChunks, utf8 } from "../support/bodies.js";
+import { framesOf, syntheticChunks, utf8 } from "../support/bodies.js";
 import { decodeChunks } from "../support/decode.js";
 import { SAMPLE_TURN } from "../support/synthetic.js";
 import { OK, open, planOf, Recorder } from "./support.js";
@@ -63,6 +65,34 @@ describe.each(PAIRS)("a client on %s, with an upstream on %s,", (wire, from) => 
     const response = { status: sink.status, headers: new Headers() };
     expect(decodeChunks([sink.bytes], { wire, response }).completion.errors).toMatchObject([{ kind: "overloaded" }]);
     expect([sink.status === 200, sink.ended]).toStrictEqual([wait > 0, true]);
+  });
+
+  test("gets a later attempt's answer on web streams", async () => {
+    const sink = new ResponseSink(plan);
+    const read = (body) =>
+      new Promise((report) => {
+        const open = (reply, onFinish) =>
+          new AnswerResponder(
+            plan,
+            OK,
+            { reply, failsOver: true, report: (result) => [onFinish(), report(result)] },
+            {},
+          );
+        sink.readFrom(new ReaderChunks(upstreamOf(body).body.getReader()), open);
+      });
+    vi.advanceTimersByTime(15_000);
+    const bytes = (await sink.response).arrayBuffer();
+    expect([(await read([OVERLOAD])).status, (await read(chunks)).status]).toStrictEqual(["failed", "complete"]);
+    const { status, errors } = decodeChunks([new Uint8Array(await bytes)], { wire }).completion;
+    expect([status, errors]).toStrictEqual(["complete", []]);
+    await vi.runAllTimersAsync();
+  });
+
+  test("has its answer although the upstream stays open", async () => {
+    const { sink, responder, completion } = open(plan);
+    for (const chunk of chunks) responder.push(chunk);
+    if (from === "gemini") vi.advanceTimersByTime(1000);
+    expect([sink.ended, (await completion).status]).toStrictEqual([true, "complete"]);
   });
 
   test("is not failed over once it has had content", () => {
@@ -146,4 +176,25 @@ test.each([
   const { respond, completion } = wayBack(planOf("anthropic"));
   await expect(respond(spoil(upstreamOf([], { ending: "hang" })), options)).rejects.toThrow();
   expect((await completion).status).toBe("failed");
+});
+
+const stopping = (...parts) => ({ candidates: [{ content: { parts }, finishReason: "STOP" }] });
+
+test.each([
+  ["on code that the server is to run", [stopping({ executableCode: { code: "1" } })]],
+  ["on every chunk", [stopping({ text: "a" }), stopping({ text: "b" })]],
+])("Gemini's STOP %s does not end a silent stream", (_, events) => {
+  const { responder } = open(planOf("gemini"));
+  for (const chunk of framesOf("gemini", events)) responder.push(chunk);
+  vi.advanceTimersByTime(60_000);
+  expect(responder.finished).toBe(false);
+  responder.end();
+});
+
+test("a frame that is left out is no content", () => {
+  const { sink, responder } = open(planOf("openai-responses"));
+  responder.push(syntheticChunks("openai-responses")[0]);
+  responder.push(utf8('data: {"type":"ping"}\n\n'));
+  responder.push(OVERLOAD);
+  expect(sink.status).toBe(503);
 });

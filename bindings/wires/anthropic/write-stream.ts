@@ -1,7 +1,7 @@
 import type { Block, Ending, Origin } from "../../codec/answer/answer.js";
 import type { ClientError } from "../../codec/answer/client-error.js";
 import { FRAGMENT, type FrameTemplate, StreamWriter, sse, templateOf } from "../../codec/answer/stream-writer.js";
-import { count, object } from "../../codec/fields.js";
+import { count, list, object } from "../../codec/fields.js";
 import { usageOf } from "../../model/final.js";
 import type { JsonObject } from "../../util/json.js";
 import { anthropicErrorWriter } from "./write-error.js";
@@ -76,8 +76,9 @@ export class AnthropicStreamWriter extends StreamWriter {
     this.send({ type: "ping" });
   }
 
-  override follow({ type, index, content_block }: JsonObject): boolean {
-    if (type === "content_block_start") [this.index, this.followed] = [count(index), object(content_block)];
+  override follow({ type, index, content_block, message }: JsonObject): boolean {
+    if (type === "message_start") this.index = list(object(message).content).length - 1;
+    else if (type === "content_block_start") [this.index, this.followed] = [count(index), object(content_block)];
     else if (type === "content_block_stop") this.followed = undefined;
     return true;
   }

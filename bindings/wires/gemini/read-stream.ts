@@ -51,6 +51,10 @@ export function unwrap(frame: JsonObject): JsonObject {
 class GeminiReader implements StreamReader {
   /** Code-execution streams say `STOP` midway, so this holds only until more content comes. */
   private finish: Finish | undefined;
+  /** Set once a finish reason has proved early, as those of some relays all do, or another candidate may outlast it. */
+  private finishesEarly = false;
+  /** Whether the latest part is code for the server to run, after which `STOP` ends nothing. */
+  private runsCode = false;
   /** Whether the frame being read has part of a call. */
   private readsCall = false;
   private thinking = false;
@@ -60,6 +64,10 @@ class GeminiReader implements StreamReader {
     private readonly sink: MessageSink,
     private readonly context: ReaderContext,
   ) {}
+
+  get awaitsEnd(): boolean {
+    return this.finish !== undefined && !this.finishesEarly && !this.runsCode;
+  }
 
   readTotals(frame: JsonObject): boolean {
     const usage = unwrap(frame).usageMetadata;
@@ -86,6 +94,8 @@ class GeminiReader implements StreamReader {
     }
     sink.responseId ||= string(frame.responseId);
     sink.model ||= string(frame.modelVersion);
+    if (list(frame.candidates).some((entry) => count(object(entry).index) !== this.context.choice))
+      this.finishesEarly = true;
     const blockReason = enumName(object(frame.promptFeedback).blockReason, BLOCK_REASONS, frame);
     if (blockReason) this.finish = { reason: "content-filter", native: blockReason, raw: frame };
     this.readsCall = false;
@@ -119,7 +129,11 @@ class GeminiReader implements StreamReader {
     const signature = string(part.thoughtSignature);
     const kind = isObject(part.functionCall) ? "functionCall" : text ? "text" : kindOf(part);
     if (kind === "text" && !text && !signature) return;
-    if (kind !== "text" || text) this.finish = undefined;
+    if (kind !== "text" || text) {
+      this.finishesEarly ||= this.awaitsEnd;
+      this.runsCode = kind === "executableCode" || kind === "toolCall";
+      this.finish = undefined;
+    }
 
     if (kind === "text" && part.thought === true) {
       this.thinking = true;
