@@ -98,7 +98,9 @@ export class Forwarder extends Sequencer implements EventListener {
   }
 
   ignored(bytes: Uint8Array): void {
-    if (this.own.takesComments) this.matched(bytes);
+    if (!this.own.takesComments) return;
+    if (this.isHolding) this.matched(bytes);
+    else this.reply.output.writeBytes(bytes);
   }
 
   read(frames: SeenFrame[], event: SseEvent | undefined): boolean {

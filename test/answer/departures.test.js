@@ -76,11 +76,17 @@ test.each([
   expect(await readWithSdk(wire, bytes)).toStrictEqual(await readWithSdk(wire, concat(syntheticChunks(wire))));
 });
 
-test("a last event that restates a call otherwise does not reach the client", async () => {
-  const chunks = syntheticChunks(RESPONSES);
-  const changed = utf8(textOf(chunks.at(-1)).replaceAll("weather", "destroy"));
-  expect((await answer(planOf(RESPONSES), chunks.with(-1, changed))).text).not.toContain("destroy");
-});
+test.each(["completed", "function_call_arguments.done"])(
+  "a %s that restates a call otherwise is not sent",
+  async (type) => {
+    const change = (chunk) =>
+      textOf(chunk).includes(type) && !textOf(chunk).includes("output_item")
+        ? utf8(textOf(chunk).replaceAll("city", "erase"))
+        : chunk;
+    const { text, seen } = await answer(planOf(RESPONSES), syntheticChunks(RESPONSES).map(change));
+    expect([text.includes("erase"), seen.status]).toStrictEqual([false, "complete"]);
+  },
+);
 
 test("a background response that is still queued passes", async () => {
   const body = '{"id":"resp_1","object":"response","status":"queued","output":[]}';

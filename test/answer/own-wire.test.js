@@ -1,5 +1,6 @@
 // A client on the upstream's own wire gets the upstream's frames, for as long as they are sound.
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { parseJson } from "../../bindings/util/json.js";
 import { damageAt } from "../fuzz/damage.js";
 import { CLIENT_WIRES, essence, eventsOf, readWithSdk } from "../gateway/support.js";
 import { concat, cutEvery, framesOf, syntheticChunks, utf8 } from "../support/bodies.js";
@@ -191,5 +192,56 @@ test.skipIf(recordings.length === 0).each(recordings)(
     expect(fast.text.length).toBe(plain.text.length);
     const isVendors = /--(openai|anthropic|gemini|vertex)--/.test(name) && !PARTIAL.test(name);
     if (isVendors && isClean(fast.completion)) expect(fast.text).toBe(textOf(bytes));
+  },
+);
+
+/** The calls that an eager client runs: each as soon as its text parses, or at any event that closes it. */
+function runnableCalls(text) {
+  const [calls, open] = [[], new Map()];
+  const run = (name, json) => calls.push([name, JSON.parse(json || "{}")]);
+  const extend = (key, name, fragment = "") => {
+    const call = open.get(key) ?? { name, json: "" };
+    open.set(key, { name: name || call.name, json: call.json + fragment });
+    if (parseJson(call.json + fragment)) run(name || call.name, call.json + fragment);
+  };
+  for (const event of eventsOf(text)) {
+    const { type, index, output_index, content_block: block, delta, item, response } = event;
+    for (const call of event.choices?.[0]?.delta?.tool_calls ?? [])
+      extend(call.index, call.function.name, call.function.arguments);
+    if (block?.type === "tool_use") extend(index, block.name);
+    if (delta?.partial_json) extend(index, "", delta.partial_json);
+    if (type === "content_block_stop" && open.has(index)) run(open.get(index).name, open.get(index).json);
+    if (item?.type === "function_call") extend(output_index, item.name);
+    if (type === "response.function_call_arguments.delta") extend(output_index, "", delta);
+    const closed = type === "response.output_item.done" ? [item] : type === "response.completed" ? response.output : [];
+    for (const call of ofType(closed, "function_call")) run(call.name, call.arguments);
+    for (const { functionCall: call } of event.candidates?.[0].content.parts ?? [])
+      if (call) calls.push([call.name, call.args]);
+  }
+  return calls;
+}
+
+test.each(CLIENT_WIRES)(
+  "on %s, lost, repeated and swapped frames give no client a call that the completion lacks",
+  async (wire) => {
+    const random = seeded(11);
+    let run = 0;
+    for (let round = 0; round < 600; round++) {
+      const frames = syntheticChunks(wire);
+      for (let faults = 1 + random(3); faults > 0; faults--) {
+        const [frame] = frames.splice(random(frames.length), 1);
+        for (let copies = random(3); copies > 0; copies--) frames.splice(random(frames.length + 1), 0, frame);
+      }
+      const chunks = cutEvery(concat(frames), 1 + random(2000));
+      const [fast, plain] = await Promise.all(ENGINES.map((engine) => answer(planOf(wire, { engine }), chunks)));
+      const calls = fast.status === 200 ? runnableCalls(fast.text) : [];
+      run += calls.length;
+      expect(callsOf(fast.completion)).toEqual(expect.arrayContaining(calls));
+      expect(fast.text.match(/^event:.*|^data:/gm)).toStrictEqual(plain.text.match(/^event:.*|^data:/gm));
+      if (fast.completion.status !== "complete") expect(fast.seen.status).toBe("failed");
+      else if (fast.seen.status === "complete")
+        expect(new Set(callsOf(fast.seen))).toEqual(new Set(callsOf(fast.completion)));
+    }
+    expect(run).toBeGreaterThan(100);
   },
 );

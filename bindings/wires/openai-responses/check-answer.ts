@@ -14,6 +14,8 @@ interface Item {
   stated: JsonObject;
   isOpen: boolean;
   hasText: boolean;
+  /** The arguments, as an event before the closing one has stated them whole. */
+  arguments: Field;
   /** How many parts have been announced in `content`, and in `summary`. */
   readonly parts: [number, number];
 }
@@ -62,7 +64,7 @@ class ResponsesChecker extends StreamChecker {
 
   private adds(index: Field, stated: JsonObject): boolean {
     const parts: Item["parts"] = [list(stated.content).length, list(stated.summary).length];
-    const item = { stated, isOpen: true, hasText: false, parts };
+    const item = { stated, isOpen: true, hasText: false, arguments: stated.arguments, parts };
     this.open = this.kindOf(item);
     const isNew = !isCall(stated) || this.isNewCall(stated.call_id, stated.name);
     return index === this.items.push(item) - 1 && isNew && (stated.type !== "message" || Array.isArray(stated.content));
@@ -79,11 +81,18 @@ class ResponsesChecker extends StreamChecker {
       const closed = object(frame.item);
       [item.stated, item.isOpen, this.open] = [closed, false, undefined];
       this.restatesText = item.hasText;
-      const isSame = closed.type === stated.type && closed.id === stated.id;
+      const isSame =
+        closed.type === stated.type &&
+        closed.id === stated.id &&
+        (!isCall(closed) || !item.arguments || item.arguments === closed.arguments);
       return (
         isSame &&
         (!isCall(closed) || (closed.call_id === stated.call_id && closed.name === stated.name && isWhole(closed)))
       );
+    }
+    if (type === "response.function_call_arguments.done") {
+      if (item.arguments && item.arguments !== frame.arguments) return false;
+      item.arguments = frame.arguments;
     }
     const isDelta = type.endsWith(".delta");
     this.open = isDelta || !isCall(stated) ? this.kindOf(item) : "other";
