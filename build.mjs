@@ -57,7 +57,7 @@ const layers = {
 };
 
 /** `resolveWasm` says what the import of a Wasm module becomes. Only entries that decode have one. */
-async function bundle(outdir, entries, resolveWasm) {
+async function bundle(outdir, entries, resolveWasm, withAddresses = false) {
   const setup = (plugin) => {
     plugin.onResolve({ filter: /^deltafold:/ }, ({ path }) => resolveWasm(MODULES[path]));
     // Every build imports the one `RequestError`, so that `instanceof` holds whichever entry threw.
@@ -81,6 +81,7 @@ async function bundle(outdir, entries, resolveWasm) {
     minify: true,
     // Maps are four times the size of the code, so they are built only on request, for a profiler or a debugger.
     sourcemap: Boolean(process.env.SOURCE_MAPS),
+    define: { WITH_ADDRESSES: `${withAddresses}` },
     format: "esm",
     target: "es2022",
     external: ["node:*"],
@@ -116,10 +117,13 @@ for (const config of ["asconfig.json", "assembly/request/asconfig.json"]) {
 
 rmSync("dist", { recursive: true, force: true });
 const isStandalone = ({ name }) => STANDALONE.includes(name);
-const decoding = sourcesOf((entry) => !isStandalone(entry));
+const isHosts = ({ name }) => name === "hosts";
+const decoding = sourcesOf((entry) => !isStandalone(entry) && !isHosts(entry));
 await bundle("dist", { ...decoding, cli: "bindings/cli/main.ts" }, (path) => ({ path, namespace: "wasm" }));
 // `captures` is for the inspector. The package does not export it.
 await bundle("dist", { ...sourcesOf(isStandalone), captures: "bindings/captures/index.ts" });
+// Only this entry has the origins and variables of hosts.
+await bundle("dist", sourcesOf(isHosts), undefined, true);
 await bundle("dist", { "request-error": "bindings/model/request-error.ts" });
 // workerd may not compile bytes, but it can import them as a module.
 const forWorkerd = sourcesOf(({ hasWorkerdBuild }) => hasWorkerdBuild);

@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 const MODULES = { "deltafold:wasm": "build/engine.wasm", "deltafold:request-wasm": "build/request.wasm" };
 
 export default defineConfig({
+  define: { WITH_ADDRESSES: "true" },
   plugins: [
     {
       name: "wasm",

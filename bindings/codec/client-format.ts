@@ -3,7 +3,7 @@ import type { ErrorWriter } from "./answer/client-error.js";
 import type { OutputBuffer } from "./answer/output-buffer.js";
 import type { OwnAnswers } from "./answer/own-answers.js";
 import type { StreamWriter, WriterOptions } from "./answer/stream-writer.js";
-import type { RequestReader } from "./request/request-reader.js";
+import type { RequestReader } from "./request/reader.js";
 
 /** What a path says of its request. Only Gemini names the model and the form of the answer there. */
 export interface Endpoint {

@@ -1,40 +1,59 @@
+// Finds the envelopes that ride on a part, in whichever field the client's wire has for one.
 import { isEnvelope, splitCallId } from "../codec/answer/envelope-marker.js";
-import { without } from "../codec/answer/request-cleaner.js";
-import type { AssistantContent } from "../model/content.js";
-import type { Lazy } from "../util/text.js";
+import type { Part, Piece } from "../codec/request/neutral.js";
+import { isObject, type JsonObject, type JsonValue, setMember, unlessEmpty } from "../util/json.js";
+import { mapped } from "../util/lists.js";
 
-/** A part of a turn as a client sent it. Its text and its arguments may be ranges. */
-export type ClientPart = Lazy<AssistantContent>;
+/** Gives what is to stand in an envelope's place, or nothing to take it out. */
+export type Replace = (envelope: string) => string | undefined;
 
-/** `part` is absent where the part only carried the envelope, or is the client's copy of what the envelope holds. */
-export interface Detached {
-  part?: ClientPart;
-  envelope?: string;
+function inJson<Value extends JsonValue | undefined>(value: Value, replace: Replace): Value | undefined {
+  if (isEnvelope(value)) return replace(value) as Value;
+  if (!isObject(value)) return value;
+  const given: JsonObject = value;
+  let replaced = given;
+  for (const key in given) {
+    const member = inJson(given[key], replace);
+    if (member === given[key]) continue;
+    if (replaced === given) replaced = { ...given };
+    if (member === undefined) delete replaced[key];
+    else setMember(replaced, key, member);
+  }
+  return replaced === given ? value : (unlessEmpty(replaced) as Value | undefined);
 }
 
-/** Separates a part from the envelope that rides on it, in whichever field the client's wire has for one. */
-export function detach(part: ClientPart): Detached {
+function inPiece(piece: Piece, replace: Replace): Piece | undefined {
+  const envelope = "data" in piece ? piece.data : piece.type === "text" && piece.signature;
+  if (!isEnvelope(envelope)) return piece;
+  const own = replace(envelope);
+  if ("data" in piece) return own === undefined ? undefined : { ...piece, data: own };
+  return own === undefined ? { type: "text", text: piece.text } : { type: "text", text: piece.text, signature: own };
+}
+
+/** The part with its envelopes replaced, which is the part itself if it has none. */
+export function withEnvelopes(part: Part, replace: Replace): Part {
   switch (part.type) {
     case "reasoning": {
-      const opaque = part.content.map((piece) =>
-        "data" in piece ? piece.data : piece.type === "text" && piece.signature,
-      );
-      const envelope = opaque.find(isEnvelope);
-      return envelope ? { envelope } : { part };
+      const content = mapped(part.content, (piece) => inPiece(piece, replace));
+      return content === part.content ? part : { ...part, content };
     }
     case "text": {
-      const { additionalParams: params, text } = part;
-      const envelope = params?.signature;
-      if (!params || !isEnvelope(envelope)) return { part };
-      return text === ""
-        ? { envelope }
-        : { part: { ...part, additionalParams: without(params, "signature") }, envelope };
+      const params = inJson(part.params, replace);
+      return params === part.params ? part : { ...part, params };
     }
-    case "tool-call": {
-      const { signature, provider } = part;
-      if (isEnvelope(signature)) return { part: { ...part, signature: undefined }, envelope: signature };
-      const { id, envelope } = splitCallId(provider?.callId ?? "");
-      return envelope ? { part: { ...part, provider: { callId: id } }, envelope } : { part };
+    case "item": {
+      const value = inJson(part.value, replace);
+      return value === part.value ? part : { ...part, value };
     }
+    case "call": {
+      const { id, envelope } = splitCallId(part.id ?? "");
+      const signature = inJson(part.signature, replace);
+      const params = inJson(part.params, replace);
+      if (envelope !== undefined) replace(envelope);
+      else if (signature === part.signature && params === part.params) return part;
+      return { ...part, id: id || undefined, signature, params };
+    }
+    default:
+      return part;
   }
 }

@@ -1,10 +1,11 @@
 // The envelope: what a client's wire has no place for, as one string that the client sends back. Clients store their
 // conversations, so every version that was ever written must stay readable. docs/envelope.md describes version 1.
 import { ENVELOPE_MARKER } from "../codec/answer/envelope-marker.js";
+import type { ParseBudget } from "../codec/request/parse-budget.js";
 import type { Reasoning } from "../model/content.js";
 import type { ProviderCallId } from "../model/provider-call-id.js";
 import type { Wire } from "../model/wire.js";
-import { fromBase64, toBase64 } from "../util/base64.js";
+import { fromBase64, standardBase64, toBase64 } from "../util/base64.js";
 import { type JsonObject, parseJson } from "../util/json.js";
 import { decodeUtf8, encodeUtf8 } from "../util/utf8.js";
 import { isContents } from "./validate.js";
@@ -50,6 +51,7 @@ export interface EnvelopeContents {
 // and survives a client that holds it as bytes.
 const HEADER = `${ENVELOPE_MARKER}01`;
 const PAYLOAD_START = 16;
+const MAX_DEPTH = 128;
 const MAX_LENGTH = 16 * 2 ** 20;
 
 /** FNV-1a with 32 bits, in hexadecimal. */
@@ -72,10 +74,11 @@ export function encodeEnvelope(contents: EnvelopeContents, padded: boolean): str
 }
 
 /** The contents, or else the end of a sentence that says why there are none. An envelope is client input. */
-export function decodeEnvelope(envelope: string): EnvelopeContents | string {
+export function decodeEnvelope(envelope: string, budget: ParseBudget): EnvelopeContents | string {
   if (envelope.length > MAX_LENGTH) return "is over 16 MiB";
   if (!envelope.startsWith(HEADER)) return "is of an unknown version";
-  const bytes = fromBase64(envelope.slice(PAYLOAD_START).replaceAll("-", "+").replaceAll("_", "/"));
-  const contents = bytes && checksum(bytes) === checksumOf(envelope) ? parseJson(decodeUtf8(bytes)) : undefined;
+  const bytes = fromBase64(standardBase64(envelope.slice(PAYLOAD_START)));
+  const json = bytes && checksum(bytes) === checksumOf(envelope) ? decodeUtf8(bytes) : "";
+  const contents = budget.admits(json, MAX_DEPTH) ? parseJson(json) : undefined;
   return isContents(contents) ? (contents as unknown as EnvelopeContents) : "is damaged";
 }

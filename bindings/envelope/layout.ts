@@ -1,35 +1,33 @@
 // Puts a turn together again from its layout and what the client has of it. The client's text and calls outrank it.
-import { pick } from "../codec/fields.js";
+import { object } from "../codec/fields.js";
+import { type CallPart, isCall, type Part, textPart } from "../codec/request/neutral.js";
 import type { Reasoning } from "../model/content.js";
-import { join, plain, type Text } from "../util/text.js";
-import type { ClientPart } from "./detach.js";
-import type { TurnEntry } from "./format.js";
+import { paramsOf, reasoningPart } from "../request/stored/from-stored.js";
+import { without } from "../util/json.js";
+import { join, type Ranges, type Text } from "../util/text.js";
+import type { TurnEntry, TurnLayout } from "./format.js";
 
-type ClientCall = Extract<ClientPart, { type: "tool-call" }>;
 type CallEntry = Extract<TurnEntry, { type: "tool-call" }>;
 
-export function reasoningPart({ id, content, additionalParams }: Reasoning): ClientPart {
-  return { type: "reasoning", id, content, additionalParams };
-}
-
 /** The client's call with nothing of the client's wire but its tool's name and form, and with the issuer's data. */
-export function issuedCall(call: ClientCall, entry?: CallEntry): ClientCall {
-  const form = pick(call.additionalParams ?? {}, "custom", "namespace");
-  const hidden = entry?.additionalParams;
+export function issuedCall(call: CallPart, entry?: CallEntry): CallPart {
   return {
-    type: "tool-call",
-    id: entry?.id ?? call.id,
-    provider: entry ? entry.provider : call.provider && { callId: call.provider.callId },
-    function: call.function,
+    ...call,
+    id: entry ? entry.provider?.callId : call.id,
+    localId: entry?.id,
+    itemId: entry?.provider?.itemId,
     signature: entry?.signature,
-    additionalParams: (form || hidden) && { ...hidden, ...form },
+    params: entry?.additionalParams && paramsOf(without(object(entry.additionalParams), "custom", "namespace")),
+    cache: undefined,
+    source: undefined,
+    container: undefined,
   };
 }
 
 /** Cuts the client's text to the given lengths. Text that was edited stays as the client parted it, or in one piece. */
-function cutTexts(texts: Text[], lengths: number[]): Text[] {
+function cutTexts(texts: Text[], lengths: number[], ranges: Ranges): Text[] {
   if (lengths.length <= 1) return texts.length > 0 ? [join(texts)] : [];
-  const whole = plain(join(texts));
+  const whole = ranges.plain(join(texts));
   let end = 0;
   const pieces = lengths.map((length) => {
     end += length;
@@ -40,11 +38,11 @@ function cutTexts(texts: Text[], lengths: number[]): Text[] {
 }
 
 /** Pairs by id. Some clients send no ids or respell them, so what is left pairs in order if the numbers agree. */
-function pairCalls(entries: CallEntry[], calls: ClientCall[]): Map<TurnEntry, ClientCall> {
+function pairCalls(entries: CallEntry[], calls: CallPart[]): Map<TurnEntry, CallPart> {
   const unpaired = new Set(calls);
-  const byId = new Map<string | undefined, ClientCall>();
-  for (const call of calls) byId.set(call.provider?.callId, call);
-  const pairs = new Map<TurnEntry, ClientCall>();
+  const byId = new Map<string | undefined, CallPart>();
+  for (const call of calls) byId.set(call.id, call);
+  const pairs = new Map<TurnEntry, CallPart>();
   for (const entry of entries) {
     const call = byId.get(entry.clientId ?? entry.id);
     if (call && unpaired.delete(call)) pairs.set(entry, call);
@@ -56,14 +54,26 @@ function pairCalls(entries: CallEntry[], calls: ClientCall[]): Map<TurnEntry, Cl
   return pairs;
 }
 
-/** `carried` has the reasoning that `carried` entries name. `renamed` gains each call's old and new id. */
-export function applyLayout(
-  entries: TurnEntry[],
-  visible: ClientPart[],
+/** An envelope has only the kind and place of an unmodelled item. The rules need those to know what is missing. */
+function withItems(parts: Part[], items: TurnLayout["unknown"] = []): Part[] {
+  const placed = items.map(({ position, kind }) => ({
+    position,
+    part: { type: "item", kind, value: undefined } as Part,
+  }));
+  if (placed.length === 0) return parts;
+  for (const [position, part] of parts.entries()) placed.push({ position, part });
+  return placed.sort((a, b) => a.position - b.position).map(({ part }) => part);
+}
+
+/** There are several layouts only if the client joined answers. `carried` has the reasoning that their entries name. */
+export function applyLayouts(
+  layouts: TurnLayout[],
+  visible: readonly Part[],
   carried: ReadonlyMap<string, Reasoning>,
-  renamed: Map<string, string>,
-): ClientPart[] {
-  const calls = visible.filter((part) => part.type === "tool-call");
+  ranges: Ranges,
+): Part[] {
+  const entries = layouts.flatMap((layout) => layout.parts);
+  const calls = visible.filter(isCall);
   const pairs = pairCalls(
     entries.filter((entry) => entry.type === "tool-call"),
     calls,
@@ -71,8 +81,9 @@ export function applyLayout(
   const texts = cutTexts(
     visible.flatMap((part) => (part.type === "text" && part.text !== "" ? [part.text] : [])),
     entries.flatMap((entry) => (entry.type === "text" && entry.length > 0 ? entry.length : [])),
+    ranges,
   ).reverse();
-  const parts = entries.flatMap((entry): ClientPart | [] => {
+  const parts = entries.flatMap((entry): Part | [] => {
     switch (entry.type) {
       case "reasoning":
         return reasoningPart(entry);
@@ -80,11 +91,10 @@ export function applyLayout(
         return reasoningPart(carried.get(entry.checksum) as Reasoning);
       case "text": {
         const text = entry.length > 0 ? texts.pop() : "";
-        return text === undefined ? [] : { type: "text", text, additionalParams: entry.additionalParams };
+        return text === undefined ? [] : { ...textPart(text), params: paramsOf(entry.additionalParams) };
       }
       case "tool-call": {
         const call = pairs.get(entry);
-        if (call) renamed.set(call.id, entry.id);
         return call ? issuedCall(call, entry) : [];
       }
       default:
@@ -92,9 +102,16 @@ export function applyLayout(
     }
   });
   // What the client added: text goes before the first call, and calls go last.
-  const firstCall = parts.findIndex((part) => part.type === "tool-call");
-  for (const text of texts) parts.splice(firstCall < 0 ? parts.length : firstCall, 0, { type: "text", text });
+  const firstCall = parts.findIndex(isCall);
+  const after = firstCall < 0 ? [] : parts.splice(firstCall);
   const paired = new Set(pairs.values());
-  for (const call of calls) if (!paired.has(call)) parts.push(issuedCall(call));
-  return parts;
+  const added = calls.filter((call) => !paired.has(call)).map((call) => issuedCall(call));
+  return withItems(
+    parts.concat(
+      texts.reverse().map((text) => textPart(text)),
+      after,
+      added,
+    ),
+    layouts.at(-1)?.unknown,
+  );
 }

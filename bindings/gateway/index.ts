@@ -6,6 +6,7 @@ export { type GatewayStream, tap, transcode } from "../answer/streams.js";
 export { createTranscoder, type TranscodeOptions, type Transcoder } from "../answer/transcoder.js";
 export type { ClientWire, RequestChange, Target } from "../model/request.js";
 export { RequestError } from "../model/request-error.js";
+export type { Edits } from "./edit.js";
 export {
   type Exchange,
   type ExchangeOptions,
@@ -13,3 +14,5 @@ export {
   type Translation,
 } from "./exchange.js";
 export { clientWireOf, sideResponse } from "./side-routes.js";
+export type { Summary } from "./summary.js";
+export type { TextPiece } from "./texts.js";

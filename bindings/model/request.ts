@@ -16,6 +16,8 @@ interface Declaration {
   native?: Native;
   /** A native part of some turn declares this tool, so on the wire of `native` it is not declared again. */
   declaredInTurn?: boolean;
+  /** A native part of some turn withdraws this tool, so on any other wire it is not declared. */
+  withdrawnInTurn?: boolean;
 }
 
 export type Tool =
@@ -43,9 +45,14 @@ export interface ModelRequest {
   seed?: number;
   /** `{}` turns reasoning on at the model's own level. `summary` asks for reasoning that can be read. */
   reasoning?: { effort?: Effort; budgetTokens?: number; summary?: boolean };
+  /** Claude's effort, where it does not switch thinking on. Other models take it as `reasoning.effort`. */
+  effort?: Effort;
   output?: { type: "json"; schema?: JsonObject; name?: string; description?: string; strict?: boolean };
-  /** `pinned` says why no other wire can serve the request, and what its sender can do about that. */
-  native?: Native & { pinned?: string };
+  /**
+   * `pinned` says why no other wire can serve the request, and what its sender can do about that. With `holdsTurns`,
+   * the provider holds the start of the conversation.
+   */
+  native?: Native & { pinned?: string; holdsTurns?: boolean };
   /** What `readRequest` could not keep as it stood. `writeRequest` lists these first. */
   changes?: readonly RequestChange[];
 }
@@ -56,7 +63,17 @@ export interface Target<W extends Wire = Wire> {
   model?: string;
   /** The host's label, as given to the decoder. With `model`, it chooses the host profile. */
   provider?: string;
+  /** Overrides what is known of the host and the model. */
   host?: Partial<HostProfile>;
+  /** What comes before the path in `url`, such as `https://api.groq.com`. */
+  origin?: string;
+  /** It goes in the host's own header. */
+  key?: string;
+  /** The header for `key`, if it is not the host's usual one. `authorization` takes it as a bearer token. */
+  keyHeader?: string;
+  /** The Google Cloud project and location that Vertex has in its paths. */
+  project?: string;
+  location?: string;
   /** `false` adds no cache marks to a request that has none. */
   cache?: boolean;
 }

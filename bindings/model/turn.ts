@@ -16,10 +16,13 @@ export interface Native {
   path?: string;
 }
 
-/** Input to the model. A `native` part is a whole block that only its own wire knows; the others get its `text`. */
+/**
+ * Input to the model. A `native` part is a whole block that only its own wire knows. The others get its `text`, and
+ * then its `parts`.
+ */
 export type Part =
   | (({ type: "text"; text: string } | Media) & { cache?: CacheMark; native?: Native })
-  | { type: "native"; native: Native; text?: string; cache?: CacheMark };
+  | { type: "native"; native: Native; text?: string; parts?: Part[]; cache?: CacheMark };
 
 export interface ToolResult {
   /** The `id` of the call that this answers. */

@@ -1,32 +1,34 @@
 import { BodyReader } from "../codec/request/body-reader.js";
+import type { ChangeList } from "../codec/request/change-list.js";
+import type { NeutralRequest } from "../codec/request/neutral.js";
 import { ParseBudget } from "../codec/request/parse-budget.js";
-import type { ClientWire, ModelRequest, RequestChange } from "../model/request.js";
-import { compact, isObject, type JsonObject, type JsonValue } from "../util/json.js";
-import type { Lazy } from "../util/text.js";
+import { sourced } from "../codec/request/source.js";
+import type { ClientWire, ModelRequest } from "../model/request.js";
+import { isObject, type JsonObject, type JsonValue } from "../util/json.js";
+import { Ranges } from "../util/text.js";
 import { CLIENTS, type ClientEndpoint, checkClientWire, endpointOf } from "../wires/clients.js";
-import { DEFAULT_LIMITS, parseBody, tooDeep } from "./parse.js";
+import { DEFAULT_LIMITS, parseBody, tooDeep } from "./body/parse.js";
+import { toStored } from "./stored/to-stored.js";
 
-/** `rounded` are those of the request's `changes` that hold even if it stays on its wire. */
-export function readBody(
-  body: JsonValue,
-  route: ClientEndpoint,
-  maxValues: number,
-): { request: Lazy<ModelRequest>; rounded: RequestChange[] } {
-  const { wire } = route;
-  const reader: BodyReader = new BodyReader(wire, new ParseBudget(maxValues));
+/** The name goes into every frame of some answers. An ARN is the longest that hosts have. */
+const MAX_MODEL_NAME = 256;
+
+export interface ReadBody {
+  request: NeutralRequest;
+  /** What is lost unless the request stays on its wire. */
+  losses: ChangeList;
+}
+
+export function readBody(body: JsonValue, endpoint: ClientEndpoint, ranges: Ranges, maxValues: number): ReadBody {
+  const reader: BodyReader = new BodyReader(endpoint.wire, ranges, new ParseBudget(maxValues));
   if (!isObject(body)) reader.fail(body, undefined, "a JSON object");
-  const { turns, settings, members } = CLIENTS[wire].readRequest(body, reader);
-  const rounded = turns.rounded.map((message): RequestChange => ({ kind: "rewritten", what: "call", message }));
-  if (settings.seed !== undefined && !Number.isSafeInteger(settings.seed)) {
-    rounded.push({ kind: "rewritten", what: "setting", message: `The seed is rounded to ${settings.seed}` });
+  const request = CLIENTS[endpoint.wire].readRequest(body, reader);
+  request.model = endpoint.model ?? request.model;
+  request.stream = endpoint.stream ?? request.stream;
+  if (request.model !== undefined && request.model.length > MAX_MODEL_NAME) {
+    reader.fail(request.model, "model", `a name of at most ${MAX_MODEL_NAME} characters`);
   }
-  const request = settings as Lazy<ModelRequest>;
-  request.model = route.model ?? settings.model;
-  request.stream = route.stream ?? settings.stream;
-  request.turns = turns.turns;
-  request.native = reader.pinned ? { wire, members, pinned: reader.pinned } : { wire, members };
-  request.changes = reader.changes.concat(rounded);
-  return { request, rounded };
+  return { request: sourced(request, body), losses: reader.losses };
 }
 
 /** A parsed body may also contain itself. */
@@ -41,20 +43,14 @@ export function readRequest(
   options: { wire: ClientWire; path?: string },
 ): ModelRequest {
   checkClientWire(options?.wire);
+  const { wire, path } = options;
   const { depth, values } = DEFAULT_LIMITS;
+  const ranges = new Ranges();
   const given = body instanceof ArrayBuffer ? new Uint8Array(body) : body;
   const isParsed = typeof given !== "string" && !ArrayBuffer.isView(given);
   if (isParsed && isTooDeep(given, depth)) throw tooDeep(depth);
-  const parsed = isParsed ? (given as JsonObject) : parseBody(given as Uint8Array | string, DEFAULT_LIMITS);
-  const route = options.path === undefined ? undefined : endpointOf(options.path);
-  const { tools, changes, ...request } = readBody(
-    parsed,
-    route?.wire === options.wire ? route : { wire: options.wire },
-    values,
-  ).request as ModelRequest;
-  return compact({
-    ...request,
-    tools: tools?.length ? tools.map(compact) : undefined,
-    changes: changes?.length ? changes : undefined,
-  });
+  const parsed = isParsed ? (given as JsonObject) : parseBody(given as Uint8Array | string, DEFAULT_LIMITS, ranges);
+  const endpoint = path === undefined ? undefined : endpointOf(path);
+  const { request, losses } = readBody(parsed, endpoint?.wire === wire ? endpoint : { wire }, ranges, values);
+  return toStored(request, wire, ranges, losses);
 }

@@ -1,3 +1,9 @@
+import { decodeUtf8, encodeUtf8 } from "./utf8.js";
+
+const PLUS = 0x2b;
+const MINUS = 0x2d;
+const SLASH = 0x2f;
+const UNDERSCORE = 0x5f;
 /** `String.fromCharCode` takes its bytes as arguments, of which a call can have only so many. */
 const BYTES_PER_CALL = 8192;
 
@@ -27,7 +33,16 @@ export function fromLatin1(binary: string): Uint8Array<ArrayBuffer> {
 
 /** URL-safe or unpadded base64 in the standard alphabet, with its padding. */
 export function standardBase64(text: string): string {
-  const standard = text.includes("-") || text.includes("_") ? text.replaceAll("-", "+").replaceAll("_", "/") : text;
+  let standard = text;
+  if (text.includes("-") || text.includes("_")) {
+    // `replaceAll` would hold a string for every match.
+    const bytes = encodeUtf8(text);
+    for (let at = 0; at < bytes.length; at++) {
+      if (bytes[at] === MINUS) bytes[at] = PLUS;
+      else if (bytes[at] === UNDERSCORE) bytes[at] = SLASH;
+    }
+    standard = decodeUtf8(bytes);
+  }
   const missing = -standard.length & 3;
   return missing === 0 || /[\s=]/.test(standard) ? standard : standard + "=".repeat(missing);
 }

@@ -64,3 +64,13 @@ export function compact<T extends object>(record: T): T {
   for (const key in record) if (record[key] !== undefined) kept[key] = record[key];
   return kept as T;
 }
+
+/** The record without its `undefined` members, or `undefined` if it has no others. */
+export function unlessEmpty<T extends object>(record: T): T | undefined {
+  for (const key in record) if (record[key] !== undefined) return compact(record);
+  return undefined;
+}
+
+export function without(source: JsonObject, ...names: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(source).filter(([name]) => !names.includes(name)));
+}

@@ -1,6 +1,7 @@
 // What hosts do to their wire, and what a client of that wire gets in its place.
 import { describe, expect, test } from "vitest";
-import { decodeEnvelope } from "../../bindings/envelope/format.js";
+import { ParseBudget } from "../../bindings/codec/request/parse-budget.js";
+import { decodeEnvelope as decode } from "../../bindings/envelope/format.js";
 import { CLIENT_WIRES, eventsOf, readWithSdk } from "../gateway/support.js";
 import { concat, cutEvery, framesOf, syntheticChunks, utf8 } from "../support/bodies.js";
 import { ENGINES } from "../support/decode.js";
@@ -8,6 +9,8 @@ import { chunk, finish, says } from "../support/events.js";
 import { ofType } from "../support/parts.js";
 import { SAMPLE_TURN, syntheticEvents } from "../support/synthetic.js";
 import { answer, planOf, textOf } from "./support.js";
+
+const decodeEnvelope = (envelope) => decode(envelope, new ParseBudget(1000));
 
 const CHAT = "openai-chat";
 const RESPONSES = "openai-responses";

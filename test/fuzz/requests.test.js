@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { openExchange } from "../../bindings/gateway/index.js";
+import { DEFAULT_LIMITS } from "../../bindings/request/body/parse.js";
+import { BodyRanges } from "../../bindings/request/body/ranges.js";
+import { scanner } from "../../bindings/request/body/scanner.js";
 import { writeRequest } from "../../bindings/request/index.js";
-import { DEFAULT_LIMITS } from "../../bindings/request/parse.js";
-import { BodyRanges } from "../../bindings/request/wasm/ranges.js";
-import { scanner } from "../../bindings/request/wasm/scanner.js";
 import { fuzzRequests, requestCase } from "./requests.js";
 
 test("the engines agree on 1,500 bent requests", () => {

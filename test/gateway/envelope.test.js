@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { splitCallId } from "../../bindings/codec/answer/envelope-marker.js";
 import { madeUpId } from "../../bindings/codec/answer/made-up-id.js";
-import { decodeEnvelope, encodeEnvelope } from "../../bindings/envelope/format.js";
+import { ParseBudget } from "../../bindings/codec/request/parse-budget.js";
+import { decodeEnvelope as decode, encodeEnvelope } from "../../bindings/envelope/format.js";
 import { replay } from "../../bindings/replay/index.js";
 import { utf8 } from "../support/bodies.js";
 import { ofType } from "../support/parts.js";
@@ -10,6 +11,8 @@ import { callingTurn, FINAL_TURN, SIGNATURE, SIGNING_TARGETS, signedFrames } fro
 import { validate } from "../support/validators.js";
 import { HISTORY_OF, requestOf, translated, upstreamOf } from "./exchange-support.js";
 import { CLIENT_WIRES } from "./support.js";
+
+const decodeEnvelope = (envelope) => decode(envelope, new ParseBudget(1000));
 
 const ENVELOPE = /dfoldE[\w+/=-]+/g;
 const CALLING = callingTurn({ name: "read", input: { path: "note.txt" } });

@@ -246,7 +246,7 @@ test("a Gemini client may hang up between an error and its repeat", async () => 
 test("Chat's older functions are listed as a change across wires", () => {
   const request = requestOf("openai-chat", { functions: [{ name: "f" }] });
   const { changes } = translated(request, { wire: "ollama", model: "m" });
-  expect(changes).toMatchObject([{ kind: "rewritten", what: "tool", message: expect.stringContaining("tool_calls") }]);
+  expect(changes).toMatchObject([{ kind: "rewritten", what: "tool", message: "functions go as tools" }]);
 });
 
 test.each([

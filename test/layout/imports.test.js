@@ -5,8 +5,8 @@ import { expect, test } from "vitest";
 
 /** A folder of `bindings/` imports only from itself and from those before it. */
 const ORDER = [
-  ...["util", "model", "engines", "accumulator", "codec", "wires"],
-  ...["decoder", "replay", "request", "envelope", "answer", "gateway", "frames", "partial", "ui", "captures", "cli"],
+  ...["util", "model", "engines", "accumulator", "hosts", "codec", "wires"],
+  ...["decoder", "request", "replay", "envelope", "answer", "gateway", "frames", "partial", "ui", "captures", "cli"],
 ];
 
 function importsOf(file) {

@@ -58,10 +58,10 @@ test("a Map, a Set and an Error keep their contents", () => {
   expect(messages[1].content).toBe('[[["a",1]],[2],"no"]');
 });
 
-test("a rounded integer is found after millions of escapes", () => {
+test("an integer that a double cannot hold is found after millions of escapes", () => {
   const json = `{"s":"${"\\n".repeat(6_000_000)}","f":0.12345678901234567891,"n":-12345678901234567891}`;
   const { changes } = replay([answered(made("anthropic", [call("a", {}, json)]))], { wire: "anthropic" });
   expect(changes.map(({ message }) => message)).toStrictEqual([
-    "The number 12345678901234567891 in the call a is rounded",
+    "A number in the call a goes as a string, which keeps its digits",
   ]);
 });

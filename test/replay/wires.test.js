@@ -250,8 +250,8 @@ describe("Responses", () => {
     ]);
     expect(labels(replay([turn], { wire: "anthropic" }).changes)).toStrictEqual([
       "0 dropped item",
-      "0 dropped result",
       "0 dropped turn",
+      "0 dropped result",
     ]);
   });
 

@@ -1,6 +1,8 @@
 // The way up through `openExchange`: bytes to bytes, on both engines.
 import { describe, expect, test } from "vitest";
-import { ClientRequest } from "../../bindings/request/client-request.js";
+import { openExchange } from "../../bindings/gateway/index.js";
+import { openBody } from "../../bindings/request/body/open.js";
+import { DEFAULT_LIMITS } from "../../bindings/request/body/parse.js";
 import { utf8 } from "../support/bodies.js";
 import { runNode } from "../support/run.js";
 import { refusalOf } from "./support.js";
@@ -12,16 +14,12 @@ const CHAT = { wire: "openai-chat", model: "m" };
 
 describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
   const open = (body, wire, limits) =>
-    new ClientRequest(utf8(typeof body === "string" ? body : JSON.stringify(body)), { wire, engine, limits });
+    openExchange(utf8(typeof body === "string" ? body : JSON.stringify(body)), { wire, engine, limits });
   const passed = (body, target) => parse(open(body, target.wire).translate(target).body);
-
-  test("that engine reads the request", () => {
-    expect(open({ messages: [user] }, "anthropic").engine).toBe(engine);
-  });
 
   test("a request that needs no change passes byte for byte", () => {
     const text = `{ "model": "m", "seed": 12345678901234567891, "messages": [${JSON.stringify(user)}] }`;
-    expect(open(text, "openai-chat").translate(CHAT)).toMatchObject({ body: utf8(text), changes: [], passed: true });
+    expect(open(text, "openai-chat").translate(CHAT)).toMatchObject({ body: utf8(text), changes: [] });
   });
 
   test("requests can be translated in any order, and again", () => {
@@ -40,12 +38,9 @@ describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
   });
 
   test("a placeholder that was seen in one request is only text in the next", () => {
-    let seen;
-    const cleanBody = (body) => {
-      seen = body.messages[0].content;
-      return body;
-    };
-    open({ model: "m", messages: [user] }, "openai-chat").translate(CHAT, { cleanBody });
+    const { value } = openBody(utf8(JSON.stringify(user)), engine, DEFAULT_LIMITS);
+    const seen = value.content;
+    expect(seen === LONG).toBe(engine === "ts");
     const messages = [user, { role: "assistant", content: seen }, { role: "user", content: seen }];
     expect(parse(open({ messages }, "anthropic").translate(CHAT).body).messages).toStrictEqual(messages);
   });
@@ -81,7 +76,7 @@ describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
       max_tokens: 64000,
       thinking: { type: "enabled", budget_tokens: 2048 },
       metadata: { user_id: "u" },
-      messages: [user, { role: "user", content: [{ type: "text", text: `<system>\n${LONG}\n</system>` }] }],
+      messages: [user, { role: "user", content: `<system>\n${LONG}\n</system>` }],
     });
   });
 
@@ -126,8 +121,8 @@ describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
 
   test("free-text tools are wrapped for a Responses host that lacks them", () => {
     const request = open({ model: "m", input: LONG, tools: [{ type: "custom", name: "patch" }] }, "openai-responses");
-    const { passed, aliases } = request.translate({ wire: "openai-responses", provider: "vllm" });
-    expect([passed, [...aliases]]).toStrictEqual([false, [["patch", { name: "patch", wrapped: true }]]]);
+    const { tools } = parse(request.translate({ wire: "openai-responses", provider: "vllm" }).body);
+    expect(tools).toMatchObject([{ type: "function", name: "patch", parameters: { required: ["input"] } }]);
   });
 });
 

@@ -1,6 +1,6 @@
 // A request loses nothing unlisted when a part of it is mended.
 import { describe, expect, test } from "vitest";
-import { ClientRequest } from "../../bindings/request/client-request.js";
+import { openExchange } from "../../bindings/gateway/index.js";
 import { utf8 } from "../support/bodies.js";
 import { messagesOf } from "./support.js";
 
@@ -10,7 +10,7 @@ const COOLED = "temperature 3 is out of the target's range, and became 2";
 describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
   function translate(body, wire, target) {
     const text = typeof body === "string" ? body : JSON.stringify(body);
-    const written = new ClientRequest(utf8(text), { wire, engine }).translate({ wire, ...target });
+    const written = openExchange(utf8(text), { wire, engine }).translate({ wire, ...target });
     return [JSON.parse(new TextDecoder().decode(written.body)), messagesOf(written)];
   }
 
@@ -37,7 +37,11 @@ describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
     ]);
     expect(translate(body, "openai-chat")).toEqual([
       { model: "o3", messages, reasoning_effort: "high" },
-      [lowered, "reasoning.exclude is not sent: the host has no such member"],
+      [
+        lowered,
+        "reasoning goes as reasoning_effort, the host's own switch for reasoning",
+        "reasoning is not sent: the host has no such member",
+      ],
     ]);
   });
 
@@ -64,10 +68,10 @@ describe.each(["wasm", "ts"])("on the %s engine", (engine) => {
   });
 
   test.each([
-    [{ model: "other" }, ["The seed is rounded to 9007199254740992"]],
+    [{ model: "other" }, []],
     [{ wire: "ollama" }, ["The seed is rounded to 9007199254740992"]],
     [{}, []],
-  ])("a seed beyond 2^53 is listed if the target %j makes the body change", (target, listed) => {
+  ])("a seed beyond 2^53 is listed if it is rounded for the target %j", (target, listed) => {
     const text = `{"model":"m","seed":9007199254740993,"messages":${JSON.stringify(messages)}}`;
     expect(translate(text, "openai-chat", target)[1]).toEqual(listed);
   });

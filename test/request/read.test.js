@@ -79,11 +79,11 @@ describe("untidy histories", () => {
     expect(messages.slice(1).map(({ content }) => content)).toStrictEqual(["1", "0", "2"]);
   });
 
-  test("a number that parsing rounds is listed", () => {
+  test("an integer that a double cannot hold keeps its digits", () => {
     const body =
       '{"messages":[{"role":"assistant","content":[{"type":"tool_use","id":"a","name":"f","input":{"n":12345678901234567891}}]}]}';
-    expect(messagesOf(across(body, "anthropic"))[0]).toBe(
-      "A number near 12345678901234567000 in messages[0].content[0] is rounded",
+    expect(across(body, "anthropic").body.messages[0].tool_calls[0].function.arguments).toBe(
+      '{"n":12345678901234567891}',
     );
   });
 });

@@ -33,7 +33,7 @@ test.each([
   ["gemini", "gemini-2.5-flash", off, { generationConfig: { thinkingConfig: { thinkingBudget: 0 } } }],
   ["gemini", "gemini-3-pro", { reasoning: { effort: "minimal" } }, { generationConfig: { thinkingConfig: { includeThoughts: true, thinkingLevel: "LOW" } } }],
   ["cohere", "command-a-reasoning", { ...high, topP: 1 }, { p: 0.99, thinking: { type: "enabled", token_budget: 16384 } }],
-  ["ollama", "qwen3", high, { stream: false, think: true }],
+  ["ollama", "qwen3", high, { stream: false, truncate: false, shift: false, think: true }],
   ["bedrock", "anthropic.claude-opus-4-6", { ...high, maxOutputTokens: 9 }, { inferenceConfig: { maxTokens: 9 }, additionalModelRequestFields: { thinking: { type: "adaptive" }, output_config: { effort: "high" } } }],
 ])("%s %s reconciles %j", (wire, model, members, settings) => {
   const { body } = write(members, wire, model);

@@ -135,6 +135,8 @@ describe("one request, on each wire", () => {
       {
         model: "qwen3",
         stream: true,
+        truncate: false,
+        shift: false,
         options: { num_predict: 99, temperature: 0.5 },
         tools: declared,
         messages: [asParts[0], { role: "user", content: "What is it?", images: [PNG] }],
@@ -306,10 +308,7 @@ describe("history", () => {
     const tagged = { role: "user", content: "<system>\nIn French.\n</system>" };
     expect(write({ turns: late }, "anthropic", "claude-haiku-4-5").body.messages[1]).toStrictEqual(tagged);
     expect(write({ turns: late }, "anthropic", "claude-opus-4-8").body.messages[1]).toStrictEqual(late[1]);
-    expect(write({ turns: [...late, hello] }, "anthropic", "claude-opus-4-8").body.messages[1]).toStrictEqual({
-      role: "user",
-      content: [text(tagged.content)],
-    });
+    expect(write({ turns: [...late, hello] }, "anthropic", "claude-opus-4-8").body.messages[1]).toStrictEqual(tagged);
   });
 
   test("a final assistant message is continued where the model can, and answered by the user where not", () => {

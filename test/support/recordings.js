@@ -27,3 +27,11 @@ export function loadRecordings(folder = RECORDINGS) {
     };
   });
 }
+
+/** Requests that their hosts refused, each with the host's answer. There are none if the recordings are absent. */
+export function loadRefusals() {
+  const folder = join(RECORDINGS, "../exchanges/errors");
+  if (!existsSync(folder)) return [];
+  const read = (file) => JSON.parse(readFileSync(join(folder, file), "utf8"));
+  return read("index.json").map((row) => ({ ...row, ...read(row.file), name: row.file }));
+}

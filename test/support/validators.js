@@ -63,7 +63,7 @@ function chat(messages, { provider = "" }) {
     assert(message.content || message.refusal || message.tool_calls, "neither content nor calls");
     if (provider === "deepseek") assert.equal(typeof message.reasoning_content, "string");
     if (provider === "groq" || isMistral) {
-      for (const key of Object.keys(message)) assert.match(key, /^(role|content|tool_calls)$/);
+      for (const key of Object.keys(message)) assert.match(key, /^(role|content|tool_calls|prefix)$/);
     }
   }
 }

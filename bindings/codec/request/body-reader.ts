@@ -1,18 +1,18 @@
 // Reads a request body strictly: a member of the wrong type is a `RequestError` that names its path.
-import type { ClientWire, RequestChange } from "../../model/request.js";
+import type { Effort } from "../../model/host-profile.js";
+import type { ClientWire } from "../../model/request.js";
 import { RequestError } from "../../model/request-error.js";
-import type { CacheMark, Native } from "../../model/turn.js";
+import type { Native } from "../../model/turn.js";
 import { type Field, isObject, type JsonObject, setMember } from "../../util/json.js";
-import { head, isObjectRange, plain, plainJson, type Range, type Text } from "../../util/text.js";
+import type { Range, Ranges, Text } from "../../util/text.js";
 import { isGiven } from "../fields.js";
-import { ParseBudget } from "./parse-budget.js";
+import { ChangeList, quoted } from "./change-list.js";
+import type { Mark } from "./neutral.js";
+import type { ParseBudget } from "./parse-budget.js";
 
-function describe(value: Field): string {
-  if (value === undefined) return "nothing";
-  if (isObjectRange(value) || isObject(value)) return "an object";
-  if (typeof value === "string") return JSON.stringify(head(value, 40));
-  return Array.isArray(value) ? "an array" : String(value);
-}
+export const EFFORTS: readonly Effort[] = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
+/** No vendor takes more than 128. A name is copied to each of its calls, and a namespace to each of its tools. */
+const MAX_TOOL_NAME = 1024;
 
 export function names(list: string): ReadonlySet<string> {
   return new Set(list.split(/\s+/));
@@ -20,62 +20,88 @@ export function names(list: string): ReadonlySet<string> {
 
 /** Each method takes a member's value and its name. `null` counts as absent, since many SDKs write it. */
 export class BodyReader {
-  /** What could not be kept. */
-  readonly changes: RequestChange[] = [];
-  /** Why only the body's own provider can serve it, if that is so. */
+  /** What only the body's own JSON keeps, and so is lost on the way to another wire. */
+  readonly losses = new ChangeList();
+  /** Why only the body's own wire can serve it, if that is so. */
   pinned: string | undefined;
+  holdsState = false;
   private readonly steps: (string | number)[] = [];
 
   constructor(
     readonly wire: ClientWire,
+    readonly ranges: Ranges,
     /** For the arguments of calls, which are JSON inside strings. */
-    readonly budget = new ParseBudget(Number.POSITIVE_INFINITY),
+    readonly budget: ParseBudget,
   ) {}
 
   path(name?: string): string {
-    const steps = name === undefined ? this.steps : [...this.steps, name];
+    const steps = name === undefined ? this.steps : [...this.steps, quoted(name)];
     return steps.map((step, at) => (typeof step === "number" ? `[${step}]` : at > 0 ? `.${step}` : step)).join("");
   }
 
   fail(value: Field, name: string | undefined, expected: string): never {
-    throw new RequestError(`${this.path(name) || "The body"}: expected ${expected}, got ${describe(value)}`);
+    throw new RequestError(this.fault(value, name, expected));
+  }
+
+  private fault(value: Field, name: string | undefined, expected: string): string {
+    const { ranges } = this;
+    let got = Array.isArray(value) ? "an array" : isObject(value) || ranges.isObject(value) ? "an object" : undefined;
+    got ??= this.isText(value) ? JSON.stringify(ranges.head(value, 40)) : `${ranges.numberIn(value) ?? value}`;
+    return `${this.path(name) || "The body"}: expected ${expected}, got ${value === undefined ? "nothing" : got}`;
+  }
+
+  isText(value: Field): value is string {
+    return typeof value === "string" && this.ranges.numberIn(value) === undefined;
   }
 
   /** A string that may be long and only moves. */
   text(value: Field, name: string): Text | undefined {
-    if (typeof value === "string") return value;
-    return value == null ? undefined : this.fail(value, name, "a string");
+    return value == null ? undefined : this.requiredText(value, name);
   }
 
   requiredText(value: Field, name: string): Text {
-    return typeof value === "string" ? value : this.fail(value, name, "a string");
+    return this.isText(value) ? value : this.fail(value, name, "a string");
   }
 
   string(value: Field, name: string): string | undefined {
-    if (typeof value === "string") return plain(value);
-    return value == null ? undefined : this.fail(value, name, "a string");
+    return value == null ? undefined : this.ranges.plain(this.requiredText(value, name));
   }
 
   /** A string that is not empty. */
   name(value: Field, name: string): string {
-    return typeof value === "string" && value !== "" ? plain(value) : this.fail(value, name, "a non-empty string");
+    return this.isText(value) && value !== "" ? this.ranges.plain(value) : this.fail(value, name, "a non-empty string");
+  }
+
+  toolName(value: Field, name = "name"): string {
+    const text = this.name(value, name);
+    return text.length <= MAX_TOOL_NAME ? text : this.fail(value, name, `at most ${MAX_TOOL_NAME} characters`);
   }
 
   oneOf<T extends string>(value: Field, name: string, allowed: readonly T[]): T | undefined {
     if (value == null || allowed.includes(value as T)) return (value ?? undefined) as T | undefined;
-    return this.fail(value, name, `one of ${allowed.map((each) => `"${each}"`).join(", ")}`);
+    return this.fail(value, name, choices(allowed));
+  }
+
+  /** Vendors add words. One that is not known is left to the body's own wire, and refused for any other. */
+  word<T extends string>(value: Field, name: string, known: readonly T[]): T | undefined {
+    if (!this.isText(value) || known.includes(value as T)) return this.oneOf(value, name, known);
+    this.pinned ??= this.fault(value, name, choices(known));
+    return undefined;
+  }
+
+  /** A role that is not known counts as the user's. */
+  role<T extends string>(value: Field, known: readonly T[]): T | "user" {
+    return this.word(value ?? this.fail(value, "role", choices(known)), "role", known) ?? "user";
   }
 
   number(value: Field, name: string): number | undefined {
-    return value == null || Number.isFinite(value)
-      ? ((value ?? undefined) as number | undefined)
-      : this.fail(value, name, "a number");
+    const number = this.ranges.numberIn(value) ?? value ?? undefined;
+    return number === undefined || Number.isFinite(number) ? (number as number) : this.fail(value, name, "a number");
   }
 
   integer(value: Field, name: string): number | undefined {
-    return value == null || Number.isInteger(value)
-      ? ((value ?? undefined) as number | undefined)
-      : this.fail(value, name, "an integer");
+    const number = this.ranges.numberIn(value) ?? value ?? undefined;
+    return number === undefined || Number.isInteger(number) ? (number as number) : this.fail(value, name, "an integer");
   }
 
   boolean(value: Field, name: string): boolean | undefined {
@@ -88,23 +114,23 @@ export class BodyReader {
 
   /** An object that is kept whole. */
   json(value: Field, name: string): JsonObject | undefined {
-    return this.object(value == null ? value : plainJson(value), name);
+    return this.object(value == null ? value : this.ranges.plainJson(value), name);
   }
 
   /** A free-text call's input, which has the name that other wires give to arguments. */
   freeText(value: Field): Text {
-    return isObjectRange(value) ? this.fail(value, "input", "a string") : (this.text(value, "input") ?? "");
+    return this.ranges.isObject(value) ? this.fail(value, "input", "a string") : (this.text(value, "input") ?? "");
   }
 
   /** A tool's schema or a call's arguments, which the scan may have left as a range. */
   subtree(value: Field, name: string): JsonObject | Range | undefined {
-    return isObjectRange(value) ? value : this.json(value, name);
+    return this.ranges.isObject(value) ? value : this.json(value, name);
   }
 
   strings(value: Field, name: string): string[] | undefined {
     if (value == null) return undefined;
-    const isList = Array.isArray(value) && value.every((each) => typeof each === "string");
-    return isList ? value.map(plain) : this.fail(value, name, "an array of strings");
+    const isList = Array.isArray(value) && value.every((each) => this.isText(each));
+    return isList ? value.map((each) => this.ranges.plain(each)) : this.fail(value, name, "an array of strings");
   }
 
   /** Reads a member that must be an object. */
@@ -138,7 +164,7 @@ export class BodyReader {
     for (const name in source) {
       if (known.has(name) || source[name] == null) continue;
       rest ??= {};
-      setMember(rest, name, plainJson(source[name]));
+      setMember(rest, name, this.ranges.plainJson(source[name]));
     }
     return rest;
   }
@@ -154,16 +180,12 @@ export class BodyReader {
     return { wire: this.wire, members, path: this.path() };
   }
 
-  /** Reports those members as dropped, for objects that the model has no place beside. */
+  /** Lists those members as lost, for objects that the neutral request has no place beside. */
   dropRest(source: JsonObject, known: ReadonlySet<string>): void {
     for (const name in source) {
       if (!known.has(name) && isGiven(source[name]))
-        this.report("dropped", "metadata", `${this.path(name)} is not sent`);
+        this.losses.add("dropped", "metadata", `${this.path(name)} is not sent`);
     }
-  }
-
-  report(kind: RequestChange["kind"], what: RequestChange["what"], message: string): void {
-    this.changes.push({ kind, what, message });
   }
 
   /** Notes state that only the body's own provider holds. `cure` tells the client how to do without. */
@@ -171,9 +193,21 @@ export class BodyReader {
     this.pinned ??= `${this.path(name)} refers to state that only its own provider holds. ${cure}`;
   }
 
-  cacheMark({ cache_control: control, prompt_cache_breakpoint: breakpoint }: JsonObject): CacheMark | undefined {
-    if (control == null) return breakpoint == null ? undefined : {};
-    const ttl = this.within(control, "cache_control", (mark) => this.string(mark.ttl, "ttl"));
-    return ttl === undefined ? {} : { ttl };
+  /** The same, where that state includes earlier turns. */
+  pinTurns(name: string | undefined, cure: string): void {
+    this.pin(name, cure);
+    this.holdsState = true;
   }
+
+  cacheMark({ cache_control: control, prompt_cache_breakpoint: breakpoint }: JsonObject): Mark | undefined {
+    if (control == null) return breakpoint == null ? undefined : { member: "prompt_cache_breakpoint" };
+    return {
+      ttl: this.within(control, "cache_control", (mark) => this.string(mark.ttl, "ttl")),
+      member: "cache_control",
+    };
+  }
+}
+
+function choices(words: readonly string[]): string {
+  return `one of ${words.map((each) => `"${each}"`).join(", ")}`;
 }

@@ -1,99 +1,76 @@
-import type { MediaForm, MediaKind } from "../../model/host-profile.js";
-import type { Media } from "../../model/media.js";
-import type { CacheMark, Native } from "../../model/turn.js";
+import type { Native } from "../../model/turn.js";
 import { toBase64 } from "../../util/base64.js";
-import type { JsonObject } from "../../util/json.js";
-import { carry, head, isBlank, type Lazy, plain, type Text, tail } from "../../util/text.js";
-import type { TurnContext } from "./context.js";
+import { carry, type Ranges, type Text } from "../../util/text.js";
+import { encodeUtf8 } from "../../util/utf8.js";
 import { extensionOf, kindOf, typeOfData, typeOfName, usualType } from "./media-types.js";
+import type { MediaPart } from "./neutral.js";
 
-/** Media as a writer gets it: with a known type, and bytes as base64. */
-export interface InputMedia {
-  type: "media";
-  kind: MediaKind;
-  /** `image/*` if only that much is known, and `""` if nothing is. */
-  mediaType: string;
-  name: string | undefined;
-  source: "data" | "url" | "fileId";
-  value: Text;
-  cache: CacheMark | undefined;
-  /** Native members for this target. */
-  members: JsonObject | undefined;
+export interface MediaFields {
+  mediaType?: string | undefined;
+  name?: string | undefined;
+  /** One of these three is given. `url` may be a data URL. */
+  data?: Text | undefined;
+  url?: Text | undefined;
+  fileId?: string | undefined;
 }
 
-const SCHEME = /^[a-z][a-z\d+.-]+:/i;
 const DATA_URL_HEAD = 256;
 const DATA_URL = /^data:([\w.+/-]*)((?:;[\w.+=-]+)*),/i;
+const PERCENT = 0x25;
 
-/** A URL as media. A data URL becomes its bytes, and its own type outranks `mediaType`. */
-export function mediaAt(url: Text, mediaType?: string): Lazy<Media> {
-  const [prefix, stated, parameters = ""] = DATA_URL.exec(head(url, DATA_URL_HEAD)) ?? [];
-  const typed = stated || mediaType ? { mediaType: stated || mediaType } : undefined;
-  if (prefix === undefined) return { type: "media", ...typed, url: plain(url) };
-  const rest = tail(url, prefix.length);
-  return { type: "media", ...typed, data: /;base64$/i.test(parameters) ? rest : btoa(percentDecoded(plain(rest))) };
+function hexDigit(code: number | undefined): number {
+  return Number.parseInt(String.fromCharCode(code ?? 0), 16);
 }
 
-/** The bytes of `data:text/plain,caf%C3%A9`, one to a character. */
-function percentDecoded(text: string): string {
-  const escaped = encodeURI(text.toWellFormed()).replaceAll("%25", "%");
-  return escaped.replace(/%([\da-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-}
-
-export function inputMedia(
-  part: Lazy<Media> & { cache?: CacheMark; native?: Native },
-  members: JsonObject | undefined,
-  context: TurnContext,
-): InputMedia {
-  const media = "url" in part && part.url !== undefined ? mediaAt(part.url, part.mediaType) : part;
-  const { data, url, fileId } = media as { data?: Text | Uint8Array; url?: Text; fileId?: string };
-  const value = (ArrayBuffer.isView(data) ? toBase64(data) : data) ?? url ?? fileId ?? "";
-  if (isBlank(value)) throw context.error("the media is empty", part.native?.path);
-  const source = data !== undefined ? "data" : url !== undefined ? "url" : "fileId";
-  // A client on the target's own wire is taken to know what its host can open.
-  if (source === "url" && !SCHEME.test(carry(value)) && part.native?.wire !== context.scope.wire) {
-    const cause = `the media's url ${JSON.stringify(head(value, 40))} is not an absolute URL. Send its bytes instead`;
-    throw context.error(cause, part.native?.path);
+/** The bytes of `data:text/plain,caf%C3%A9`. */
+function percentDecoded(text: string): Uint8Array {
+  const bytes = encodeUtf8(text);
+  let length = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const escaped = bytes[at] === PERCENT ? hexDigit(bytes[at + 1]) * 16 + hexDigit(bytes[at + 2]) : Number.NaN;
+    bytes[length++] = escaped >= 0 ? escaped : (bytes[at] as number);
+    if (escaped >= 0) at += 2;
   }
-  let mediaType = usualType(media.mediaType ?? "");
+  return bytes.subarray(0, length);
+}
+
+/** A data URL becomes its bytes, and its own type outranks the given one. A missing type is told from the content. */
+export function mediaPart(fields: MediaFields, native: Native | undefined, ranges: Ranges): MediaPart {
+  const { name, url } = fields;
+  let { data } = fields;
+  const [prefix, stated, parameters = ""] = (url !== undefined && DATA_URL.exec(ranges.head(url, DATA_URL_HEAD))) || [];
+  if (url !== undefined) {
+    data = prefix === undefined ? undefined : ranges.tail(url, prefix.length);
+    if (data && !/;base64$/i.test(parameters)) data = toBase64(percentDecoded(ranges.plain(data)));
+  }
+  const form = data !== undefined ? "data" : url !== undefined ? "url" : "fileId";
+  const value = data ?? ranges.plain(url ?? fields.fileId ?? "");
+  let mediaType = usualType(stated || (fields.mediaType ?? ""));
   if (mediaType === "" || mediaType.endsWith("/*") || mediaType === "application/octet-stream") {
-    const found = source === "data" ? typeOfData(head(value, 16)) : typeOfName(plain(value));
-    const guess = found ?? typeOfName(part.name ?? "");
+    const found = form === "data" ? typeOfData(ranges.head(value, 16)) : typeOfName(carry(value));
+    const guess = found ?? typeOfName(name ?? "");
     // A URL that ends in `.html` may still serve an image.
     if (guess && (!mediaType.endsWith("/*") || guess.startsWith(mediaType.slice(0, -1)))) mediaType = guess;
-    else if (source === "data" && mediaType === "image/*") mediaType = "image/png";
+    else if (form === "data" && mediaType === "image/*") mediaType = "image/png";
   }
-  return {
-    type: "media",
-    kind: kindOf(mediaType),
-    mediaType,
-    name: part.name,
-    source,
-    value,
-    cache: part.cache,
-    members,
-  };
-}
-
-export function formOf({ kind, source }: InputMedia): MediaForm {
-  return source === "data" ? kind : source === "url" ? `${kind}-url` : "file";
+  return { type: "media", kind: kindOf(mediaType), mediaType, name, form, value, native };
 }
 
 /** Its own URL, or its bytes as a data URL. */
-export function urlOf({ source, mediaType, value }: InputMedia): string {
-  return source === "data" ? `data:${mediaType || "application/octet-stream"};base64,${carry(value)}` : carry(value);
+export function urlOf({ form, mediaType, value }: MediaPart): string {
+  return form === "data" ? `data:${mediaType || "application/octet-stream"};base64,${carry(value)}` : carry(value);
 }
 
 /** OpenAI wants a name beside a file's bytes. */
-export function fileNameOf({ name, mediaType }: InputMedia): string {
+export function fileNameOf({ name, mediaType }: MediaPart): string {
   return name || `document.${extensionOf(mediaType) ?? "bin"}`;
 }
 
-export function isImage({ mediaType }: InputMedia): boolean {
+export function isImage({ mediaType }: MediaPart): boolean {
   return mediaType.startsWith("image/");
 }
 
 /** Its type, if more is known than `image/*`. */
-export function exactType({ mediaType }: InputMedia): string | undefined {
+export function exactType({ mediaType }: MediaPart): string | undefined {
   return mediaType === "" || mediaType.endsWith("*") ? undefined : mediaType;
 }

@@ -1,35 +1,30 @@
 // What OpenAI's two wires spell alike, apart from nesting.
-import type { ModelRequest, ToolChoice } from "../../model/request.js";
+import type { ModelRequest } from "../../model/request.js";
 import { compact, isObject, type JsonObject, type JsonValue } from "../../util/json.js";
-import { plainJson } from "../../util/text.js";
 import { list, object, string } from "../fields.js";
 import { type BodyReader, names } from "./body-reader.js";
-import type { ReadTool } from "./request-reader.js";
+import type { ClientTool, NeutralRequest } from "./neutral.js";
 
 const FUNCTION = names("type name description parameters strict cache_control");
 const CUSTOM = names("type name description format cache_control");
 
-export function readFunction(declared: JsonObject, reader: BodyReader): ReadTool & { type: "function" } {
-  return {
-    type: "function",
-    name: reader.name(declared.name, "name"),
-    description: reader.text(declared.description, "description"),
-    parameters: reader.subtree(declared.parameters, "parameters"),
-    strict: reader.boolean(declared.strict, "strict"),
-    cache: undefined,
-    native: reader.native(declared, FUNCTION),
-  };
+/** Chat nests a grammar's members under `grammar`. */
+function readGrammar(given: JsonValue | undefined, reader: BodyReader): JsonObject | undefined {
+  const { grammar, ...format } = reader.json(given, "format") ?? {};
+  return given ? { ...format, ...object(grammar) } : undefined;
 }
 
-/** Chat nests a grammar's members under `grammar`. */
-export function readCustom(declared: JsonObject, reader: BodyReader): ReadTool & { type: "custom" } {
-  const { grammar, ...format } = reader.json(declared.format, "format") ?? {};
+export function readTool(type: ClientTool["type"], declared: JsonObject, reader: BodyReader): ClientTool {
+  const isCustom = type === "custom";
   return {
-    type: "custom",
-    name: reader.name(declared.name, "name"),
+    type,
+    name: reader.toolName(declared.name),
     description: reader.text(declared.description, "description"),
-    format: declared.format ? { ...format, ...object(grammar) } : undefined,
-    native: reader.native(declared, CUSTOM),
+    schema: isCustom ? readGrammar(declared.format, reader) : reader.subtree(declared.parameters, "parameters"),
+    strict: isCustom ? undefined : reader.boolean(declared.strict, "strict"),
+    native: reader.native(declared, isCustom ? CUSTOM : FUNCTION),
+    cache: undefined,
+    source: undefined,
   };
 }
 
@@ -44,22 +39,28 @@ export function readChoice(
   given: JsonValue | undefined,
   members: JsonObject,
   reader: BodyReader,
-): { toolChoice?: ToolChoice; allowedTools?: string[] } {
+): Partial<Pick<NeutralRequest, "toolChoice" | "allowedTools">> {
   if (!isObject(given)) {
-    const word = reader.oneOf(given, "tool_choice", ["auto", "none", "required", "any"]);
+    const word = reader.word(given, "tool_choice", ["auto", "none", "required", "any"]);
+    if (given != null && !word) members.tool_choice = given;
     return { toolChoice: word === "any" ? "required" : word };
   }
-  const choice = plainJson(given);
-  if (choice.type === "allowed_tools") {
+  const choice = reader.ranges.plainJson(given);
+  const { type = "function" } = choice;
+  if (type === "allowed_tools") {
     const { mode, tools } = object(choice.allowed_tools ?? choice);
-    const allowedTools = list(tools).map(nameIn).filter(Boolean);
-    return { toolChoice: mode === "required" ? mode : "auto", allowedTools };
+    return { toolChoice: mode === "required" ? mode : "auto", allowedTools: list(tools).map(nameIn).filter(Boolean) };
   }
-  const name =
-    choice.type === "function" || choice.type === "custom" || choice.type === undefined ? nameIn(choice) : "";
-  if (name) return { toolChoice: compact({ name, namespace: string(choice.namespace) || undefined }) };
+  const name = type === "function" || type === "custom" ? nameIn(choice) : "";
+  const namespace = string(choice.namespace) || undefined;
+  if (name) return { toolChoice: compact({ name, namespace, isCustom: type === "custom" || undefined }) };
   members.tool_choice = choice;
   return {};
+}
+
+/** Whether a format is of a type that only its own host knows. */
+export function isUnknownFormat({ type }: JsonObject): boolean {
+  return typeof type === "string" && !/^(text|json_object|json_schema)$/.test(type);
 }
 
 /** `spec` holds the schema: it is `json_schema` on Chat, and the format itself on Responses. */

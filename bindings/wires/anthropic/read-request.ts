@@ -1,221 +1,132 @@
 import { list, object, string } from "../../codec/fields.js";
-import { type BodyReader, names } from "../../codec/request/body-reader.js";
-import {
-  addGroup,
-  mediaPart,
-  nativePart,
-  type ReadPart,
-  type ReadTool,
-  type RequestReader,
-  readContent,
-  textPart,
-} from "../../codec/request/request-reader.js";
-import { EFFORTS } from "../../codec/request/settings.js";
-import { type ClientCall, resultOf, TurnList } from "../../codec/request/turn-list.js";
-import type { ModelRequest } from "../../model/request.js";
+import { type BodyReader, EFFORTS, names } from "../../codec/request/body-reader.js";
+import { MessageList } from "../../codec/request/message-list.js";
+import { type Message, type NeutralRequest, NO_PARTS, type Thinking, type Tool } from "../../codec/request/neutral.js";
+import { addGroup, asParts, nativeOf, type RequestReader, readContent, unmarked } from "../../codec/request/reader.js";
+import { sourced } from "../../codec/request/source.js";
 import { compact, type JsonObject } from "../../util/json.js";
-import { plainJson } from "../../util/text.js";
+import { readMessage, readPart } from "./read-messages.js";
 
 const BODY = names(
   "model stream max_tokens system messages tools tool_choice thinking output_config output_format temperature top_p top_k stop_sequences",
 );
-const MESSAGE = names("role content");
-const TEXT = names("type text cache_control");
-const MEDIA = names("type source title cache_control");
-const CALL = names("type id name input cache_control");
-const RESULT = names("type tool_use_id content is_error toolset_name cache_control");
 const TOOL = names("type name description input_schema strict cache_control");
 const THINKING = names("type budget_tokens display");
 const OUTPUT = names("effort format");
 
-/** The words of a document that is text, or of a search result. */
-function wordsOf(block: JsonObject): string {
-  const { title, source, content } = plainJson(block);
-  const inner = object(source).data ?? object(source).content ?? content;
-  const texts = typeof inner === "string" ? [inner] : list(inner).map((each) => string(object(each).text));
-  return [string(title), string(source), ...texts].filter(Boolean).join("\n");
-}
-
-function readMedia(block: JsonObject, reader: BodyReader): ReadPart {
-  const fields = reader.within(block.source, "source", (source) => {
-    const type = reader.oneOf(source.type, "type", ["base64", "url", "file", "text", "content"]);
-    if (type === "text" || type === "content") return undefined;
-    return {
-      mediaType:
-        reader.string(source.media_type, "media_type") ?? (block.type === "image" ? "image/*" : "application/pdf"),
-      data: reader.text(source.data, "data"),
-      url: reader.text(source.url, "url"),
-      fileId: reader.string(source.file_id, "file_id"),
-    };
-  });
-  if (!fields) return nativePart(block, reader, wordsOf(block));
-  return mediaPart(
-    { ...fields, name: reader.string(block.title, "title"), members: reader.rest(block, MEDIA) },
-    block,
-    reader,
-  );
-}
-
-function readPart(block: JsonObject, reader: BodyReader): ReadPart {
-  switch (reader.name(block.type, "type")) {
-    case "text":
-      return textPart(reader.requiredText(block.text, "text"), block, TEXT, reader);
-    case "image":
-    case "document":
-      return readMedia(block, reader);
-    case "search_result":
-      return nativePart(block, reader, wordsOf(block));
-    case "tool_reference":
-      return nativePart(block, reader, `The tool ${reader.name(block.tool_name, "tool_name")} is available.`);
-    case "container_upload":
-      reader.pin(undefined, "Send the file's bytes instead.");
-      return nativePart(block, reader);
-    default:
-      return nativePart(block, reader);
-  }
-}
-
-function readResult(block: JsonObject, reader: BodyReader, turns: TurnList): void {
-  const result = resultOf(readContent(block.content, "content", reader, readPart));
-  if (reader.boolean(block.is_error, "is_error")) result.isError = true;
-  if (block.cache_control) result.cache = reader.cacheMark(block);
-  reader.dropRest(block, RESULT);
-  turns.result(reader.name(block.tool_use_id, "tool_use_id"), undefined, result);
-}
-
-function readOutput(block: JsonObject, reader: BodyReader, turns: TurnList): void {
-  const type = reader.name(block.type, "type");
-  if (type === "text") {
-    const text = reader.requiredText(block.text, "text");
-    const additionalParams = reader.rest(block, TEXT);
-    turns.output(additionalParams ? { type, text, additionalParams } : { type, text });
-  } else if (type === "tool_use") {
-    const call: ClientCall = {
-      provider: { callId: reader.name(block.id, "id") },
-      function: turns.fromValue(reader.name(block.name, "name"), reader.subtree(block.input, "input") ?? {}),
-    };
-    const additionalParams = reader.rest(block, CALL);
-    if (additionalParams) call.additionalParams = additionalParams;
-    turns.call(call);
-  } else if (type === "thinking") {
-    const text = reader.text(block.thinking, "thinking") ?? "";
-    const signature = reader.string(block.signature, "signature");
-    turns.output({
-      type: "reasoning",
-      content: [signature ? { type: "text", text, signature } : { type: "text", text }],
-    });
-  } else if (type === "redacted_thinking") {
-    turns.output({ type: "reasoning", content: [{ type: "redacted", data: reader.name(block.data, "data") }] });
-  } else {
-    const { cache_control: _, ...value } = plainJson(block);
-    if (type === "compaction" && typeof value.content !== "string")
-      reader.pin(undefined, "Send the whole conversation instead.");
-    turns.item(type, value);
-  }
-  turns.mark(reader.cacheMark(block));
-}
-
-function readMessage(message: JsonObject, reader: BodyReader, turns: TurnList): void {
-  const { role, content } = message;
-  if (role !== "user" && role !== "assistant" && role !== "system")
-    reader.fail(role, "role", '"user", "assistant" or "system"');
-  reader.dropRest(message, MESSAGE);
-  if (role === "assistant") {
-    if (typeof content === "string") turns.output({ type: "text", text: content });
-    else reader.each(content, "content", (block) => readOutput(block, reader, turns), "a string or an array");
-  } else if (typeof content === "string") {
-    turns.say(role, content);
-  } else {
-    let parts: ReadPart[] | undefined;
-    const readBlock = (block: JsonObject): void => {
-      if (block.type === "tool_result") readResult(block, reader, turns);
-      else if (parts) parts.push(readPart(block, reader));
-      else parts = [readPart(block, reader)];
-    };
-    reader.each(content, "content", readBlock, "a string or an array");
-    if (parts) turns.say(role, parts);
-  }
-}
-
-function readTool(tool: JsonObject, reader: BodyReader): ReadTool {
+function readTool(tool: JsonObject, reader: BodyReader): Tool {
   const cache = reader.cacheMark(tool);
-  if ((reader.string(tool.type, "type") ?? "custom") !== "custom") {
-    const { cache_control: _, ...value } = plainJson(tool);
-    return { type: "hosted", wire: "anthropic", value, cache };
+  if ((reader.string(tool.type, "type") || "custom") !== "custom") {
+    return sourced<Tool>({ type: "hosted", wire: "anthropic", value: unmarked(tool, reader), cache }, tool);
   }
-  return {
+  const read: Tool = {
     type: "function",
-    name: reader.name(tool.name, "name"),
+    name: reader.toolName(tool.name),
     description: reader.text(tool.description, "description"),
-    parameters: reader.subtree(tool.input_schema, "input_schema"),
+    schema: reader.subtree(tool.input_schema, "input_schema"),
     strict: reader.boolean(tool.strict, "strict"),
-    cache,
     native: reader.native(tool, TOOL),
+    cache,
+    source: undefined,
   };
+  return sourced(read, tool);
 }
 
-function readChoice(choice: JsonObject, reader: BodyReader): Pick<ModelRequest, "toolChoice" | "parallelCalls"> {
-  const type = reader.oneOf(choice.type, "type", ["auto", "none", "any", "tool"]);
+/** A system message may define a tool, withdraw one, or offer a withdrawn one again. */
+function readToolChange(block: JsonObject, tools: Tool[], withdrawn: Set<string>, reader: BodyReader): void {
+  const { name, definition } = object(block.tool);
+  if (block.type === "tool_removal") withdrawn.add(reader.ranges.plain(string(name)));
+  if (block.type !== "tool_addition") return;
+  withdrawn.delete(reader.ranges.plain(string(name ?? object(definition).name)));
+  const tool =
+    definition == null ? undefined : reader.within(definition, "tool.definition", (given) => readTool(given, reader));
+  if (!tool || tool.type === "hosted") return;
+  tool.isDeclaredInTurn = true;
+  tools.push(tool);
+}
+
+function readMessages(body: JsonObject, tools: Tool[], reader: BodyReader): Message[] {
+  const messages = new MessageList(reader, body.system == null ? 0 : 1);
+  const withdrawn = new Set<string>();
+  const passing: Message[] = [];
+  reader.each(body.messages ?? reader.fail(undefined, "messages", "an array"), "messages", (message) => {
+    const read = readMessage(message, reader, messages);
+    if (message.role === "user" && passing.length > 0) for (const each of passing.splice(0)) each.isCleared = true;
+    if (message.role !== "system") return;
+    if (message.clear_at === "next_user_message") passing.push(read);
+    reader.each([...list(message.content)], "content", (block) => readToolChange(block, tools, withdrawn, reader));
+  });
+  for (const tool of tools) if (tool.type !== "hosted" && withdrawn.has(tool.name)) tool.isWithdrawnInTurn = true;
+  return messages.messages;
+}
+
+function readChoice(choice: JsonObject, reader: BodyReader): Pick<NeutralRequest, "toolChoice" | "parallelCalls"> {
+  const type = reader.word(choice.type, "type", ["auto", "none", "any", "tool"]);
   const isSerial = reader.boolean(choice.disable_parallel_tool_use, "disable_parallel_tool_use");
-  const toolChoice = type === "tool" ? { name: reader.name(choice.name, "name") } : type === "any" ? "required" : type;
+  const toolChoice = type === "tool" ? { name: reader.toolName(choice.name) } : type === "any" ? "required" : type;
   return { toolChoice, parallelCalls: isSerial ? false : undefined };
 }
 
-function readReasoning(body: JsonObject, members: JsonObject, reader: BodyReader): ModelRequest["reasoning"] {
-  const effort = reader.oneOf(object(body.output_config).effort, "output_config.effort", EFFORTS);
-  if (body.thinking == null) {
-    // An effort alone does not turn Claude's thinking on.
-    if (effort) members.thinking = null;
-    return effort && { effort };
-  }
-  return reader.within(body.thinking, "thinking", (thinking) => {
-    const type = reader.name(thinking.type, "type");
-    if (type === "disabled") {
-      if (effort) members.output_config = { ...object(members.output_config), effort };
-      return { effort: "none" };
-    }
-    if (reader.rest(thinking, THINKING) || (type !== "enabled" && type !== "adaptive"))
-      members.thinking = plainJson(thinking);
-    const summary = thinking.display !== "omitted";
-    return compact({ effort, budgetTokens: reader.integer(thinking.budget_tokens, "budget_tokens"), summary });
-  });
+function readThinking(
+  thinking: JsonObject,
+  effort: Thinking["effort"],
+  members: JsonObject,
+  reader: BodyReader,
+): Thinking {
+  const type = reader.name(thinking.type, "type");
+  if (type === "disabled") return { effort: "none" };
+  if (reader.rest(thinking, THINKING) || (type !== "enabled" && type !== "adaptive"))
+    members.thinking = reader.ranges.plainJson(thinking);
+  const budgetTokens = reader.integer(thinking.budget_tokens, "budget_tokens");
+  return { effort, budgetTokens, summary: thinking.display !== "omitted" };
 }
 
 export const readAnthropic: RequestReader = (body, reader) => {
-  const turns = new TurnList(reader);
-  if (body.system != null) turns.say("system", readContent(body.system, "system", reader, readPart));
-  reader.each(body.messages ?? reader.fail(undefined, "messages", "an array"), "messages", (message) =>
-    readMessage(message, reader, turns),
-  );
-  const tools: ReadTool[] = [];
+  const instructions = body.system == null ? NO_PARTS : asParts(readContent(body.system, "system", reader, readPart));
+  const tools: Tool[] = [];
   reader.each(body.tools, "tools", (tool) => tools.push(readTool(tool, reader)));
+  const messages = readMessages(body, tools, reader);
 
   const members = reader.rest(body, BODY) ?? {};
   if (members.container) reader.pin("container", "Leave it out.");
-  if (object(members.thread).type === "continue") reader.pin("thread", "Send the whole conversation instead.");
+  if (object(members.thread).type === "continue") reader.pinTurns("thread", "Send the whole conversation instead.");
   const config = reader.object(body.output_config, "output_config") ?? {};
   addGroup(members, "output_config", reader.rest(config, OUTPUT));
   const format =
     reader.object(config.format, "output_config.format") ?? reader.object(body.output_format, "output_format");
-  const settings = {
+  const schema = format && reader.json(format.schema, "output_config.format.schema");
+  const effort = reader.word(config.effort, "output_config.effort", EFFORTS);
+  const reasoning =
+    body.thinking == null
+      ? undefined
+      : reader.within(body.thinking, "thinking", (given) => readThinking(given, effort, members, reader));
+  const choice =
+    body.tool_choice == null
+      ? undefined
+      : reader.within(body.tool_choice, "tool_choice", (given) => readChoice(given, reader));
+  return {
     model: reader.string(body.model, "model"),
     stream: reader.boolean(body.stream, "stream"),
+    instructions,
+    messages,
     tools,
-    ...(body.tool_choice != null &&
-      reader.within(body.tool_choice, "tool_choice", (choice) => readChoice(choice, reader))),
-    maxOutputTokens: reader.integer(body.max_tokens, "max_tokens"),
-    temperature: reader.number(body.temperature, "temperature"),
-    topP: reader.number(body.top_p, "top_p"),
-    topK: reader.integer(body.top_k, "top_k"),
-    stop: reader.strings(body.stop_sequences, "stop_sequences"),
-    reasoning: readReasoning(body, members, reader),
-    output:
-      format &&
-      compact({
-        type: "json" as const,
-        schema: reader.json(format.schema, "output_config.format.schema"),
-        strict: true,
-      }),
+    toolChoice: choice?.toolChoice,
+    allowedTools: undefined,
+    parallelCalls: choice?.parallelCalls,
+    sampling: {
+      maxOutputTokens: reader.integer(body.max_tokens, "max_tokens"),
+      temperature: reader.number(body.temperature, "temperature"),
+      topP: reader.number(body.top_p, "top_p"),
+      topK: reader.integer(body.top_k, "top_k"),
+      stop: reader.strings(body.stop_sequences, "stop_sequences"),
+      seed: undefined,
+    },
+    reasoning,
+    effort: reasoning?.effort === effort ? undefined : effort,
+    output: format && compact({ type: "json", schema, strict: true }),
+    forms: { legacyOutput: format !== undefined && config.format == null },
+    native: nativeOf(reader, members),
+    holdsState: reader.holdsState,
+    source: undefined,
   };
-  return { turns, settings, members };
 };

@@ -1,5 +1,5 @@
-import type { CacheControl } from "../../codec/request/cache-marks.js";
-import type { ClaudeSettings, Thinking } from "../../codec/request/claude.js";
+import type { ClaudeEffort, ClaudeThinking } from "../../codec/request/claude.js";
+import type { CacheControl } from "../../codec/request/writer.js";
 import type { JsonObject, JsonValue } from "../../util/json.js";
 
 export type Block =
@@ -50,8 +50,8 @@ export interface AnthropicBody {
   tools?: AnthropicTool[];
   messages: AnthropicRequestMessage[];
   tool_choice?: AnthropicToolChoice;
-  thinking?: Thinking;
-  output_config?: { effort?: ClaudeSettings["effort"]; format?: { type: "json_schema"; schema: JsonObject } };
+  thinking?: ClaudeThinking;
+  output_config?: { effort?: ClaudeEffort; format?: { type: "json_schema"; schema: JsonObject } };
   temperature?: number;
   top_p?: number;
   top_k?: number;

@@ -1,4 +1,3 @@
-import type { Ttl } from "../../codec/request/cache-marks.js";
 import type { JsonObject } from "../../util/json.js";
 
 export type Block<Binary = string> =
@@ -13,7 +12,7 @@ export interface BedrockMessage<Binary = string> {
   content: Block<Binary>[];
 }
 
-export type CachePoint = { cachePoint: { type: "default"; ttl?: Ttl } };
+export type CachePoint = { cachePoint: { type: "default"; ttl?: "5m" | "1h" } };
 type Source<Binary> = { bytes: Binary };
 export type MediaBlock<Binary = string> =
   | { image: { format: "png" | "jpeg" | "gif" | "webp"; source: Source<Binary> } }

@@ -1,94 +1,54 @@
-import { claudeSettings, isUnthinkingLoop, type MessageOutline } from "../../codec/request/claude.js";
-import type { Draft } from "../../codec/request/draft.js";
-import { ifAny, pathSegment, type RequestWriter, unlessEmpty } from "../../codec/request/request-writer.js";
-import { fitReasoning, fitSampling, type Sampling, willReason } from "../../codec/request/settings.js";
-import type { Choice, Tools } from "../../codec/request/tools.js";
-import { verbatim } from "../../codec/request/turn-writer.js";
-import { compact, type JsonObject } from "../../util/json.js";
-import { carry } from "../../util/text.js";
-import type { BedrockBody, BedrockTool, BedrockToolChoice, BedrockRequestMessage as Message } from "./schema.js";
-import { markAfter, markIn } from "./write-input.js";
-import { bedrock } from "./write-turns.js";
+import { claudeEffort, claudeThinking } from "../../codec/request/claude.js";
+import type { NeutralRequest, Tool } from "../../codec/request/neutral.js";
+import { type BodyWriter, schemaOf, verbatim } from "../../codec/request/writer.js";
+import { compact, unlessEmpty } from "../../util/json.js";
+import { ifAny } from "../../util/lists.js";
+import type { BedrockBody, BedrockRequestMessage, BedrockTool, BedrockToolChoice } from "./schema.js";
+import { contentOf, withMarks } from "./write-messages.js";
 
-function toolsOf({ declared, hosted }: Tools, draft: Draft): BedrockTool[] {
-  const tools: BedrockTool[] = [];
-  for (const { name, description, schema, strict, cache } of declared) {
-    const inputSchema = { json: carry(schema) };
-    tools.push({
-      toolSpec: compact({ name, description: carry(description), inputSchema, strict: strict || undefined }),
-    });
-    markAfter(tools.at(-1), () => tools, draft.toolMark(cache), draft.context);
-  }
-  for (const { value } of hosted) tools.push(verbatim(value));
-  return tools;
+function toolOf(tool: Tool): object {
+  if (tool.type === "hosted") return tool.value;
+  const { name, description, strict } = tool;
+  const inputSchema = { json: schemaOf(tool) };
+  return {
+    toolSpec: compact({ name, description: description || undefined, inputSchema, strict: strict || undefined }),
+  };
 }
 
 /** `auto` is the default, and the only choice that some models take. */
-function choiceOf(choice: Choice | undefined): BedrockToolChoice | undefined {
+function choiceOf({ toolChoice: choice }: NeutralRequest): BedrockToolChoice | undefined {
   if (typeof choice === "object") return { tool: { name: choice.name } };
   return choice === "required" ? { any: {} } : undefined;
 }
 
-function outline({ role, content }: Message): MessageOutline {
-  const opensWithThinking = content[0] !== undefined && "reasoningContent" in content[0];
-  return { role, hasResults: content.some((block) => "toolResult" in block), opensWithThinking };
-}
-
 /** What Converse has no member for goes in the model's own words. */
-function settingsOf(
-  draft: Draft,
-  tools: Tools,
-  messages: Message[],
-): { sampling: Sampling; own?: object; isThinking: boolean } {
-  const { request, context, host } = draft;
-  if (host.requiresSignedReasoning) {
-    const sampling = claudeSettings(draft, tools.isForced, () => isUnthinkingLoop(messages, outline));
-    const { thinking, effort, topK } = sampling;
-    const own = unlessEmpty({ thinking, output_config: unlessEmpty({ effort }), top_k: topK });
-    return { sampling, own, isThinking: thinking !== undefined && thinking.type !== "disabled" };
+function ownMembers(request: NeutralRequest): object | undefined {
+  const { reasoning, forms, sampling } = request;
+  const effort = reasoning?.effort;
+  if (forms.effortField === "thinking") {
+    const output_config = unlessEmpty({ effort: claudeEffort(request) });
+    return unlessEmpty({ thinking: reasoning && claudeThinking(reasoning), output_config, top_k: sampling.topK });
   }
-  const reasoning = fitReasoning(request, context);
-  const sampling = fitSampling(request, willReason(reasoning, context), context);
-  return {
-    sampling,
-    own: unlessEmpty({ reasoning_effort: reasoning?.effort, top_k: sampling.topK }),
-    isThinking: false,
-  };
+  if (forms.effortField !== "reasoningConfig") return unlessEmpty({ reasoning_effort: effort, top_k: sampling.topK });
+  return (
+    reasoning && {
+      reasoningConfig: effort === "none" ? { type: "disabled" } : { type: "enabled", maxReasoningEffort: effort },
+    }
+  );
 }
 
-function body(draft: Draft): BedrockBody {
-  const { context } = draft;
-  const fitted = draft.tools({ none: false, name: true });
-  const tools = toolsOf(fitted, draft);
-  const format = draft.format(fitted);
-  const system: NonNullable<BedrockBody["system"]> = [];
-  for (const { text, cache } of draft.instructions()) {
-    system.push({ text: carry(text) });
-    markAfter(system.at(-1), () => system, cache, context);
-  }
-  const history = draft.history(bedrock, true);
-  const { sampling, own, isThinking } = settingsOf(draft, fitted, history.messages);
-  const messages = draft.close(history, draft.host.prefill !== false && !isThinking);
-  const last = messages.at(-1) as Message;
-  if (last.role === "assistant") draft.trimPrefill(last.content.at(-1));
-  if (draft.wantsMarks) {
-    if (tools.length > 0 && draft.host.cachesTools) markAfter(tools.at(-1), () => tools, {}, context);
-    if (system.length > 0) markAfter(system.at(-1), () => system, {}, context);
-    markIn(last.content, {}, context);
-  }
-  const { maxOutputTokens: maxTokens, temperature, topP, stop: stopSequences } = sampling;
-  const jsonSchema = format?.schema && { name: format.name, schema: JSON.stringify(format.schema) };
+export const writeBedrockBody: BodyWriter<BedrockBody, BedrockRequestMessage> = (request, messages) => {
+  const { maxOutputTokens: maxTokens, temperature, topP, stop } = request.sampling;
+  const { name = "output", schema } = request.output ?? {};
+  const tools = withMarks<Tool, BedrockTool>(request.tools, toolOf);
   return {
-    inferenceConfig: unlessEmpty({ maxTokens, temperature, topP, stopSequences }),
-    additionalModelRequestFields: own as JsonObject | undefined,
-    outputConfig: jsonSchema && { textFormat: { type: "json_schema", structure: { jsonSchema } } },
-    toolConfig: tools.length > 0 ? compact({ tools, toolChoice: choiceOf(fitted.choice) }) : undefined,
-    system: ifAny(system),
+    inferenceConfig: unlessEmpty({ maxTokens, temperature, topP, stopSequences: stop?.slice() }),
+    additionalModelRequestFields: verbatim(ownMembers(request)),
+    outputConfig: schema && {
+      textFormat: { type: "json_schema", structure: { jsonSchema: { name, schema: JSON.stringify(schema) } } },
+    },
+    toolConfig: tools.length > 0 ? compact({ tools, toolChoice: choiceOf(request) }) : undefined,
+    system: ifAny(contentOf(request.instructions)),
     messages,
   };
-}
-
-export const bedrockRequests: RequestWriter<BedrockBody> = {
-  route: (draft) => `/model/${pathSegment(draft.requiredModel())}/converse${draft.stream ? "-stream" : ""}`,
-  body,
 };

@@ -1,4 +1,4 @@
-import type { FunctionCall, FunctionDeclaration, ToolMessage } from "../../codec/request/function-calls.js";
+import type { FunctionCall, FunctionDeclaration, ToolMessage } from "../../codec/request/writer.js";
 import type { JsonObject, JsonValue } from "../../util/json.js";
 
 export type Content = { type: "text"; text: string } | { type: "thinking"; thinking: string };

@@ -1,50 +1,40 @@
-import type { Draft } from "../../codec/request/draft.js";
-import { functionDeclaration } from "../../codec/request/function-calls.js";
-import { joinedText } from "../../codec/request/input-parts.js";
-import { ifAny, type RequestWriter, unlessEmpty } from "../../codec/request/request-writer.js";
-import { fitReasoning, fitSampling, willReason } from "../../codec/request/settings.js";
-import { verbatim } from "../../codec/request/turn-writer.js";
-import { compact } from "../../util/json.js";
-import type { InteractionsBody } from "./schema.js";
-import { geminiInteractions } from "./write-turns.js";
+import type { NeutralRequest, Tool } from "../../codec/request/neutral.js";
+import { type BodyWriter, functionDeclaration, joinedText, verbatim } from "../../codec/request/writer.js";
+import { compact, unlessEmpty } from "../../util/json.js";
+import { ifAny } from "../../util/lists.js";
+import type { InteractionsBody, InteractionsRequestStep } from "./schema.js";
 
 type Config = NonNullable<InteractionsBody["generation_config"]>;
 
-function body(draft: Draft): InteractionsBody {
-  const { request, context } = draft;
-  const tools = draft.tools();
-  const { choice } = tools;
-  const declared = tools.declared.map((tool) => ({ type: "function" as const, ...functionDeclaration(tool) }));
-  for (const { value } of tools.hosted) declared.push(verbatim(value));
-  const format = draft.format(tools);
-  const instructions = joinedText(draft.instructions(), context);
-  const input = draft.close(draft.history(geminiInteractions, true));
-  const reasoning = fitReasoning(request, context);
-  const sampling = fitSampling(request, willReason(reasoning, context), context);
+function toolOf(tool: Tool): NonNullable<InteractionsBody["tools"]>[number] {
+  return tool.type === "hosted" ? verbatim(tool.value) : { type: "function", ...functionDeclaration(tool) };
+}
+
+function choiceOf({ toolChoice: choice }: NeutralRequest): Config["tool_choice"] {
+  if (typeof choice === "object") return { allowed_tools: { mode: "any", tools: [choice.name] } };
+  return choice === "required" ? "any" : choice;
+}
+
+export const writeInteractionsBody: BodyWriter<InteractionsBody, InteractionsRequestStep> = (request, input) => {
+  const { sampling, output } = request;
+  const reasoning = request.reasoning?.effort === "none" ? undefined : request.reasoning;
   return {
-    model: draft.requiredModel(),
-    stream: draft.stream || undefined,
+    model: request.model as string,
+    stream: request.stream || undefined,
     store: false,
     generation_config: unlessEmpty<Config>({
       max_output_tokens: sampling.maxOutputTokens,
       temperature: sampling.temperature,
       top_p: sampling.topP,
       seed: sampling.seed,
-      stop_sequences: sampling.stop,
+      stop_sequences: sampling.stop?.slice(),
       thinking_level: reasoning?.effort as Config["thinking_level"],
-      thinking_summaries: reasoning?.isOn && reasoning.summary !== false ? "auto" : undefined,
-      tool_choice:
-        typeof choice === "object"
-          ? { allowed_tools: { mode: "any", tools: [choice.name] } }
-          : choice === "required"
-            ? "any"
-            : choice,
+      thinking_summaries: reasoning && reasoning.summary !== false ? "auto" : undefined,
+      tool_choice: choiceOf(request),
     }),
-    response_format: format && compact({ type: "text", mime_type: "application/json", schema: format.schema }),
-    tools: ifAny(declared),
-    system_instruction: instructions || undefined,
+    response_format: output && compact({ type: "text", mime_type: "application/json", schema: output.schema }),
+    tools: ifAny(request.tools.map(toolOf)),
+    system_instruction: joinedText(request.instructions) || undefined,
     input,
   };
-}
-
-export const interactionsRequests: RequestWriter<InteractionsBody> = { route: () => "/interactions", body };
+};

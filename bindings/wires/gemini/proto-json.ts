@@ -1,6 +1,14 @@
-// A Gemini body is a protocol buffer in JSON: a member may be in snake case, and a lone object stands for a list of one.
+// A Gemini body is a protocol buffer in JSON: a member may be in snake case, a lone object stands for a list of one, a
+// number may be a string, and an enum may be its number.
 import { list, object } from "../../codec/fields.js";
-import { isObject, type JsonObject, type JsonValue, setMember } from "../../util/json.js";
+import { type Field, isObject, type JsonObject, type JsonValue, setMember } from "../../util/json.js";
+
+const FIELD_BREAK = /(?<=[a-z])_([a-z])/g;
+/** No member's name is longer, and replacing in a longer one would be costly. */
+const MAX_NAME = 64;
+const NUMBER = /^-?\d{1,20}(\.\d{1,20})?([eE][+-]?\d{1,2})?$/;
+const TYPES = ["", "string", "number", "integer", "boolean", "array", "object", "null"];
+const NUMERIC = /^(min|max)(Items|Length|Properties|imum)$/;
 
 /** The object with its own members in camel case. Their values stay as they are. */
 export function camel(source: JsonObject): JsonObject {
@@ -10,7 +18,7 @@ export function camel(source: JsonObject): JsonObject {
     for (const [key, value] of Object.entries(source)) {
       setMember(
         renamed,
-        key.replace(FIELD_BREAK, (_, letter: string) => letter.toUpperCase()),
+        key.length > MAX_NAME ? key : key.replace(FIELD_BREAK, (_, letter: string) => letter.toUpperCase()),
         value,
       );
     }
@@ -19,36 +27,59 @@ export function camel(source: JsonObject): JsonObject {
   return source;
 }
 
-const FIELD_BREAK = /(?<=[a-z])_([a-z])/g;
-
-export function listed(value: JsonValue | undefined): JsonValue | undefined {
+export function listed(value: Field): Field {
   return isObject(value) ? [value] : value;
 }
 
-const COUNTS = /^(min|max)(Items|Length|Properties)$/;
+export function numeric<Value extends Field>(value: Value): Value | number {
+  return typeof value === "string" && NUMBER.test(value) ? Number(value) : value;
+}
+
+/** An enum's name in lower case. `byNumber` has the names, and `""` for the one that means "not set". */
+export function enumName(value: Field, byNumber: readonly string[]): Field {
+  if (typeof value === "number") return byNumber[value] === undefined ? `${value}` : byNumber[value] || undefined;
+  return typeof value !== "string" || !/^\w+$/.test(value)
+    ? value
+    : /unspecified$/i.test(value)
+      ? undefined
+      : value.toLowerCase();
+}
+
+function schemasOf(given: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(given).map(([key, value]) => [key, fromOpenApi(object(value))]));
+}
+
+/** The subset has only strings in an `enum`, whatever the type. An integer that a double cannot hold stays one. */
+function choiceOf(value: JsonValue, type: Field): JsonValue {
+  if (type === "boolean" && (value === "true" || value === "false")) return value === "true";
+  const number = type === "integer" || type === "number" ? numeric(value) : value;
+  return Math.abs(number as number) > Number.MAX_SAFE_INTEGER ? value : number;
+}
 
 /** A schema in the OpenAPI subset of `parameters` and `responseSchema`, as JSON Schema. */
 export function fromOpenApi(given: JsonObject): JsonObject {
-  const { type, nullable, properties, items, anyOf, propertyOrdering: _, example, ...rest } = camel(given);
+  const { type, nullable, properties, items, anyOf, propertyOrdering: _, example, ref, defs, ...rest } = camel(given);
   const schema: JsonObject = {};
-  const name = typeof type === "string" && type !== "TYPE_UNSPECIFIED" ? type.toLowerCase() : undefined;
-  if (name) schema.type = nullable === true && name !== "null" ? [name, "null"] : name;
-  // A 64-bit integer is a string in this JSON: `"maxItems": "5"`.
+  const name = enumName(type, TYPES);
+  const isNullable = nullable === true;
+  if (typeof name === "string") schema.type = isNullable && name !== "null" ? [name, "null"] : name;
   for (const [key, value] of Object.entries(rest)) {
-    if (value !== null) setMember(schema, key, COUNTS.test(key) ? Number(value) : value);
+    if (value !== null) setMember(schema, key, NUMERIC.test(key) ? numeric(value) : value);
   }
-  if (isObject(properties)) {
-    schema.properties = Object.fromEntries(
-      Object.entries(properties).map(([key, value]) => [key, fromOpenApi(object(value))]),
-    );
-  }
+  if (schema.format === "enum") delete schema.format;
+  if (isObject(properties)) schema.properties = schemasOf(properties);
   if (isObject(items)) schema.items = fromOpenApi(items);
   if (anyOf)
     schema.anyOf = [
-      ...list(anyOf).map((option) => fromOpenApi(object(option))),
-      ...(nullable === true ? [{ type: "null" }] : []),
+      ...list(listed(anyOf)).map((option) => fromOpenApi(object(option))),
+      ...(isNullable ? [{ type: "null" }] : []),
     ];
+  if (typeof ref === "string") schema.$ref = ref.replace(/^#\/defs\//, "#/$$defs/");
+  if (isObject(defs)) schema.$defs = schemasOf(defs);
   if (example != null) schema.examples = [example];
-  if (nullable === true && Array.isArray(schema.enum)) schema.enum = [...schema.enum, null];
+  if (Array.isArray(schema.enum)) {
+    schema.enum = schema.enum.map((value) => (typeof value === "string" ? choiceOf(value, name) : value));
+    if (isNullable) schema.enum.push(null);
+  }
   return schema;
 }

@@ -1,136 +1,162 @@
-import { type BodyReader, names } from "../../codec/request/body-reader.js";
+import { list, object } from "../../codec/fields.js";
+import { type BodyReader, EFFORTS, names } from "../../codec/request/body-reader.js";
+import { MessageList } from "../../codec/request/message-list.js";
 import {
-  addGroup,
-  type ReadBody,
-  type ReadPart,
-  type ReadTool,
-  type RequestReader,
-} from "../../codec/request/request-reader.js";
-import { EFFORTS } from "../../codec/request/settings.js";
-import { TurnList } from "../../codec/request/turn-list.js";
-import type { ModelRequest } from "../../model/request.js";
-import { compact, type JsonObject } from "../../util/json.js";
-import { plainJson } from "../../util/text.js";
-import { camel, fromOpenApi, listed } from "./proto-json.js";
-import { readGeminiContent, readPart } from "./read-contents.js";
+  type NeutralRequest,
+  NO_PARTS,
+  type Part,
+  type Thinking,
+  type Tool,
+  textPart,
+} from "../../codec/request/neutral.js";
+import { addGroup, nativeOf, type RequestReader } from "../../codec/request/reader.js";
+import { sourced } from "../../codec/request/source.js";
+import { compact, type Field, type JsonObject } from "../../util/json.js";
+import { camel, enumName, fromOpenApi, listed, numeric } from "./proto-json.js";
+import { readGeminiContent, readParts } from "./read-contents.js";
 
 const BODY = names(
   "model systemInstruction system_instruction contents tools toolConfig tool_config generationConfig generation_config",
 );
-const CONFIG = names(
-  "maxOutputTokens temperature topP topK seed stopSequences thinkingConfig responseMimeType responseSchema responseJsonSchema",
-);
+const CONFIG =
+  names(`maxOutputTokens temperature topP topK seed stopSequences thinkingConfig responseMimeType responseSchema
+  responseJsonSchema responseFormat`);
 const DECLARATION = names("name description parameters parametersJsonSchema");
 const TOOL_CONFIG = names("functionCallingConfig");
-const CHOICES = {
-  AUTO: "auto",
-  VALIDATED: "auto",
-  MODE_UNSPECIFIED: undefined,
-  NONE: "none",
-  ANY: "required",
-} as const;
+const MODES = ["", "auto", "any", "none", "validated"] as const;
+const LEVELS = ["", "low", "medium", "high", "minimal"];
 
-function readDeclaration(given: JsonObject, reader: BodyReader): ReadTool {
+function readDeclaration(given: JsonObject, reader: BodyReader): Tool {
   const declared = camel(given);
   const subset = reader.json(declared.parameters, "parameters");
   return {
     type: "function",
-    name: reader.name(declared.name, "name"),
+    name: reader.toolName(declared.name),
     description: reader.text(declared.description, "description"),
-    parameters:
-      reader.subtree(declared.parametersJsonSchema, "parametersJsonSchema") ?? (subset && fromOpenApi(subset)),
+    schema: reader.subtree(declared.parametersJsonSchema, "parametersJsonSchema") ?? (subset && fromOpenApi(subset)),
+    strict: undefined,
     native: reader.native(declared, DECLARATION),
+    cache: undefined,
+    source: undefined,
   };
 }
 
-function readTool(given: JsonObject, tools: ReadTool[], reader: BodyReader): void {
+function readTool(given: JsonObject, tools: Tool[], reader: BodyReader): void {
   const { functionDeclarations, ...hosted } = camel(given);
   reader.each(listed(functionDeclarations), "functionDeclarations", (declared) =>
-    tools.push(readDeclaration(declared, reader)),
+    tools.push(sourced(readDeclaration(declared, reader), declared)),
   );
   for (const [name, value] of Object.entries(hosted)) {
-    if (value !== null) tools.push({ type: "hosted", wire: "gemini", value: { [name]: plainJson(value) } });
+    if (value !== null)
+      tools.push({ type: "hosted", wire: "gemini", value: { [name]: reader.ranges.plainJson(value) } });
   }
 }
 
-function readChoice(given: JsonObject, reader: BodyReader): Pick<ModelRequest, "toolChoice" | "allowedTools"> {
+function readChoice(given: JsonObject, reader: BodyReader): Pick<NeutralRequest, "toolChoice" | "allowedTools"> {
   const { mode, allowedFunctionNames } = camel(given);
-  const word = reader.oneOf(
-    reader.string(mode, "mode")?.toUpperCase(),
-    "mode",
-    Object.keys(CHOICES) as (keyof typeof CHOICES)[],
-  );
-  const toolChoice = word && CHOICES[word];
+  const word = reader.word(enumName(mode, MODES), "mode", MODES.slice(1));
   const allowed = reader.strings(allowedFunctionNames, "allowedFunctionNames") ?? [];
-  if (toolChoice === "required" && allowed.length === 1) return { toolChoice: { name: allowed[0] as string } };
+  if (word === "any" && allowed.length === 1)
+    return { toolChoice: { name: allowed[0] as string }, allowedTools: undefined };
+  const toolChoice = word === "any" ? "required" : word === "validated" ? "auto" : word || undefined;
   return { toolChoice, allowedTools: allowed.length > 0 ? allowed : undefined };
 }
 
-function readThinking(given: JsonObject, reader: BodyReader): ModelRequest["reasoning"] {
+function readThinking(given: JsonObject, reader: BodyReader): Thinking | undefined {
   const { thinkingBudget, thinkingLevel, includeThoughts } = camel(given);
-  const budget = reader.integer(thinkingBudget, "thinkingBudget");
+  const budget = reader.integer(numeric(thinkingBudget), "thinkingBudget");
   if (budget === 0) return { effort: "none" };
-  const level = reader.string(thinkingLevel, "thinkingLevel")?.toLowerCase();
-  const effort = level?.endsWith("unspecified") ? undefined : reader.oneOf(level, "thinkingLevel", EFFORTS);
+  const effort = reader.word(enumName(thinkingLevel, LEVELS), "thinkingLevel", EFFORTS);
   const summary = reader.boolean(includeThoughts, "includeThoughts") ?? false;
-  if (budget === undefined && !effort && !summary) return undefined;
-  return compact({ effort, budgetTokens: budget !== undefined && budget > 0 ? budget : undefined, summary });
+  if (budget === undefined) return effort || summary ? { effort, summary } : undefined;
+  return budget < 0 ? { effort, summary, isDynamic: true } : { effort, budgetTokens: budget, summary };
 }
 
-function readConfig(given: JsonObject, members: JsonObject, reader: BodyReader): ReadBody["settings"] {
-  const config = camel(given);
-  const mimeType = reader.string(config.responseMimeType, "responseMimeType") ?? "text/plain";
-  const isJson = mimeType === "application/json";
-  const rest = reader.rest(config, CONFIG) ?? {};
+/** `responseFormat` succeeds the other members. Only its entry for text has a meaning on another wire. */
+function readOutput(config: JsonObject, rest: JsonObject, reader: BodyReader): NeutralRequest["output"] {
+  const formats = list(listed(config.responseFormat)).map(object);
+  const format = camel(object(formats.find(({ text }) => text)?.text));
+  if (formats.some(({ text }) => !text)) rest.responseFormat = reader.ranges.plainJson(config.responseFormat ?? null);
+  const mimeType = reader.string(config.responseMimeType, "responseMimeType") || "text/plain";
   const subset = reader.json(config.responseSchema, "responseSchema");
-  const schema = reader.json(config.responseJsonSchema, "responseJsonSchema") ?? (subset && fromOpenApi(subset));
+  const schema =
+    reader.json(config.responseJsonSchema ?? format.schema, "responseJsonSchema") ?? (subset && fromOpenApi(subset));
+  const isJson = (type: Field): boolean => typeof type === "string" && /^application[/_]json$/i.test(type);
+  if (isJson(mimeType) || isJson(enumName(format.mimeType, ["", "application_json"])))
+    return compact({ type: "json", schema });
   // Such as `text/x.enum`, whose answer is a bare word.
-  if (!isJson && mimeType !== "text/plain")
+  if (mimeType !== "text/plain")
     Object.assign(rest, compact({ responseMimeType: mimeType, responseJsonSchema: schema }));
+  return undefined;
+}
+
+function readConfig(
+  config: JsonObject,
+  members: JsonObject,
+  reader: BodyReader,
+): Pick<NeutralRequest, "sampling" | "reasoning" | "output"> {
+  const rest = reader.rest(config, CONFIG) ?? {};
+  const output = readOutput(config, rest, reader);
   addGroup(members, "generationConfig", rest);
   return {
-    maxOutputTokens: reader.integer(config.maxOutputTokens, "maxOutputTokens"),
-    temperature: reader.number(config.temperature, "temperature"),
-    topP: reader.number(config.topP, "topP"),
-    topK: reader.integer(config.topK, "topK"),
-    seed: reader.integer(config.seed, "seed"),
-    stop: reader.strings(config.stopSequences, "stopSequences"),
+    sampling: {
+      maxOutputTokens: reader.integer(numeric(config.maxOutputTokens), "maxOutputTokens"),
+      temperature: reader.number(numeric(config.temperature), "temperature"),
+      topP: reader.number(numeric(config.topP), "topP"),
+      topK: reader.integer(numeric(config.topK), "topK"),
+      stop: reader.strings(
+        typeof config.stopSequences === "string" ? [config.stopSequences] : config.stopSequences,
+        "stopSequences",
+      ),
+      seed: reader.integer(numeric(config.seed), "seed"),
+    },
     reasoning: reader.within(config.thinkingConfig ?? {}, "thinkingConfig", (thinking) =>
       readThinking(thinking, reader),
     ),
-    output: isJson ? compact({ type: "json", schema }) : undefined,
+    output,
   };
+}
+
+function readInstructions(given: Field, reader: BodyReader): readonly Part[] {
+  if (reader.isText(given)) return [textPart(given)];
+  return given == null ? NO_PARTS : reader.within(given, "systemInstruction", (content) => readParts(content, reader));
 }
 
 export const readGemini: RequestReader = (given, reader) => {
   const body = camel(given);
-  const turns = new TurnList(reader, { pairsByName: true });
-  const { systemInstruction } = body;
-  if (typeof systemInstruction === "string") {
-    turns.say("system", systemInstruction);
-  } else if (systemInstruction != null) {
-    const parts: ReadPart[] = [];
-    reader.within(systemInstruction, "systemInstruction", (content) => {
-      reader.each(listed(content.parts), "parts", (part) => parts.push(readPart(part, reader)));
-    });
-    turns.say("system", parts);
-  }
+  const instructions = readInstructions(body.systemInstruction, reader);
+  const messages = new MessageList(reader, body.systemInstruction == null ? 0 : 1);
   const contents = listed(body.contents) ?? reader.fail(undefined, "contents", "an array");
-  reader.each(contents, "contents", (content) => readGeminiContent(content, reader, turns));
-  const tools: ReadTool[] = [];
+  reader.each(contents, "contents", (content) => readGeminiContent(content, reader, messages));
+  const tools: Tool[] = [];
   reader.each(listed(body.tools), "tools", (tool) => readTool(tool, tools, reader));
 
   const members = reader.rest(given, BODY) ?? {};
-  if (body.cachedContent) reader.pin("cachedContent", "Send the cached turns, instructions and tools themselves.");
+  if (body.cachedContent) reader.pinTurns("cachedContent", "Send the cached turns, instructions and tools themselves.");
   const toolConfig = camel(reader.object(body.toolConfig, "toolConfig") ?? {});
   addGroup(members, "toolConfig", reader.rest(toolConfig, TOOL_CONFIG));
-  const settings = {
+  const choice = reader.within(toolConfig.functionCallingConfig ?? {}, "toolConfig.functionCallingConfig", (config) =>
+    readChoice(config, reader),
+  );
+  const config = reader.within(body.generationConfig ?? {}, "generationConfig", (group) =>
+    readConfig(camel(group), members, reader),
+  );
+  return {
     model: reader.string(body.model, "model")?.replace(/^models\//, ""),
+    stream: undefined,
+    instructions,
+    messages: messages.messages,
     tools,
-    ...reader.within(toolConfig.functionCallingConfig ?? {}, "toolConfig.functionCallingConfig", (config) =>
-      readChoice(config, reader),
-    ),
-    ...reader.within(body.generationConfig ?? {}, "generationConfig", (config) => readConfig(config, members, reader)),
+    toolChoice: choice.toolChoice,
+    allowedTools: choice.allowedTools,
+    parallelCalls: undefined,
+    sampling: config.sampling,
+    reasoning: config.reasoning,
+    effort: undefined,
+    output: config.output,
+    forms: {},
+    native: nativeOf(reader, members),
+    holdsState: reader.holdsState,
+    source: undefined,
   };
-  return { turns, settings, members };
 };

@@ -1,71 +1,69 @@
-import type { Draft } from "../../codec/request/draft.js";
-import { ifAny, pathSegment, type RequestWriter, unlessEmpty } from "../../codec/request/request-writer.js";
-import { fitReasoning, fitSampling, type ReasoningSetting, willReason } from "../../codec/request/settings.js";
-import type { Tools } from "../../codec/request/tools.js";
-import { compact } from "../../util/json.js";
-import { carry } from "../../util/text.js";
-import type { GeminiBody, GenerationConfig } from "./schema.js";
-import { gemini } from "./write-turns.js";
+import type { ClientTool, NeutralRequest, Thinking } from "../../codec/request/neutral.js";
+import {
+  type BodyWriter,
+  type Spelling,
+  schemaOf,
+  spellAll,
+  verbatim,
+  withMembers,
+} from "../../codec/request/writer.js";
+import { compact, unlessEmpty } from "../../util/json.js";
+import { ifAny } from "../../util/lists.js";
+import type { GeminiBody, GeminiContent, GenerationConfig } from "./schema.js";
+import { partOf } from "./write-messages.js";
 
 const MODES = { auto: "AUTO", none: "NONE", required: "ANY" } as const;
 /** Lets the model choose how long to think. */
 const DYNAMIC_BUDGET = -1;
 
-function thinkingOf(
-  { isOn, effort, budgetTokens, summary }: ReasoningSetting,
-  { host }: Draft,
-): GenerationConfig["thinkingConfig"] {
-  if (!isOn) return { thinkingBudget: 0 };
-  const includeThoughts = summary ?? true;
-  if (effort) return { includeThoughts, thinkingLevel: effort.toUpperCase() };
-  const thinkingBudget = budgetTokens ?? (host.efforts.length === 0 ? DYNAMIC_BUDGET : undefined);
-  return compact({ includeThoughts, thinkingBudget });
+function thinkingOf({ effort, budgetTokens, summary = true, isDynamic }: Thinking): GenerationConfig["thinkingConfig"] {
+  if (effort === "none") return { thinkingBudget: 0 };
+  const thinkingBudget = isDynamic ? DYNAMIC_BUDGET : budgetTokens;
+  return compact({ includeThoughts: summary, thinkingLevel: effort?.toUpperCase(), thinkingBudget });
 }
 
-export function configOf(draft: Draft): GenerationConfig {
-  const { request, context } = draft;
-  const reasoning = fitReasoning(request, context);
-  if (reasoning?.effort && reasoning.budgetTokens !== undefined) {
-    context.report("dropped", "setting", "reasoning.budgetTokens is not sent: the model takes it or a level, not both");
-  }
-  const { stop, ...sampling } = fitSampling(request, willReason(reasoning, context), context);
-  return { ...sampling, stopSequences: stop, thinkingConfig: reasoning && thinkingOf(reasoning, draft) };
-}
-
-function toolConfigOf({ choice }: Tools): GeminiBody["toolConfig"] {
+function toolConfigOf({ toolChoice: choice, allowedTools }: NeutralRequest): GeminiBody["toolConfig"] {
   if (typeof choice === "object")
     return { functionCallingConfig: { mode: "ANY", allowedFunctionNames: [choice.name] } };
-  return choice && { functionCallingConfig: { mode: MODES[choice] } };
+  return (
+    choice && { functionCallingConfig: compact({ mode: MODES[choice], allowedFunctionNames: allowedTools?.slice() }) }
+  );
 }
 
-function body(draft: Draft): GeminiBody {
-  const { context } = draft;
-  const tools = draft.tools();
-  const functionDeclarations = tools.declared.map(({ name, description, schema, members }) =>
-    compact({ name, description: carry(description), parametersJsonSchema: carry(schema), ...members }),
+function declarationOf(tool: ClientTool): object {
+  const { name, description } = tool;
+  const parametersJsonSchema = schemaOf(tool);
+  return withMembers(description ? { name, description, parametersJsonSchema } : { name, parametersJsonSchema }, tool);
+}
+
+function toolsOf({ tools }: NeutralRequest, spelling: Spelling): GeminiBody["tools"] {
+  const functionDeclarations = spellAll(
+    tools.filter((tool) => tool.type !== "hosted"),
+    declarationOf,
+    spelling,
   );
-  const format = draft.format(tools);
-  const parts = draft.instructions().map(({ text, cache }) => {
-    context.scope.marks.add(cache, context);
-    return { text: carry(text) };
-  });
-  const contents = draft.close(draft.history(gemini, true));
-  const output = format && { responseMimeType: "application/json", responseJsonSchema: format.schema };
+  const hosted = tools.flatMap((tool) => (tool.type === "hosted" ? tool.value : []));
+  return verbatim(functionDeclarations.length > 0 ? [{ functionDeclarations }, ...hosted] : ifAny(hosted));
+}
+
+export const writeGeminiBody: BodyWriter<GeminiBody, GeminiContent> = (request, contents, spelling) => {
+  const { sampling, reasoning, output, instructions } = request;
   return {
-    generationConfig: unlessEmpty({ ...configOf(draft), ...output }),
-    toolConfig: toolConfigOf(tools),
-    tools: ifAny([
-      ...(functionDeclarations.length > 0 ? [{ functionDeclarations }] : []),
-      ...tools.hosted.map(({ value }) => value),
-    ]),
-    systemInstruction: parts.length > 0 ? { parts } : undefined,
+    generationConfig: unlessEmpty<GenerationConfig>({
+      maxOutputTokens: sampling.maxOutputTokens,
+      temperature: sampling.temperature,
+      topP: sampling.topP,
+      topK: sampling.topK,
+      seed: sampling.seed,
+      stopSequences: verbatim(sampling.stop),
+      thinkingConfig: reasoning && thinkingOf(reasoning),
+      responseMimeType: output && "application/json",
+      responseJsonSchema: output?.schema,
+    }),
+    toolConfig: toolConfigOf(request),
+    tools: toolsOf(request, spelling),
+    systemInstruction:
+      instructions.length > 0 ? { parts: verbatim(spellAll(instructions, partOf, spelling)) } : undefined,
     contents,
   };
-}
-
-function route(draft: Draft): string {
-  const [, collection = "models", name = ""] = /^(?:(models|tunedModels)\/)?(.*)$/s.exec(draft.requiredModel()) ?? [];
-  return `/${collection}/${pathSegment(name)}:${draft.stream ? "streamGenerateContent?alt=sse" : "generateContent"}`;
-}
-
-export const geminiRequests: RequestWriter<GeminiBody> = { route, body };
+};

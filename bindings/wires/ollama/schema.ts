@@ -1,4 +1,4 @@
-import type { FunctionDeclaration } from "../../codec/request/function-calls.js";
+import type { FunctionDeclaration } from "../../codec/request/writer.js";
 import type { JsonObject } from "../../util/json.js";
 
 export type OllamaMessage =
@@ -17,6 +17,8 @@ export type OllamaRequestMessage = OllamaMessage | { role: "user" | "system"; co
 export interface OllamaBody {
   model: string;
   stream: boolean;
+  truncate: boolean;
+  shift: boolean;
   tools?: { type: "function"; function: FunctionDeclaration }[];
   messages: OllamaRequestMessage[];
   format?: "json" | JsonObject;

@@ -1,31 +1,28 @@
-import type { Draft } from "../../codec/request/draft.js";
-import { functionTools } from "../../codec/request/function-calls.js";
-import { type RequestWriter, unlessEmpty } from "../../codec/request/request-writer.js";
-import { fitReasoning, fitSampling, willReason } from "../../codec/request/settings.js";
-import type { OllamaBody } from "./schema.js";
-import { ollama } from "./write-turns.js";
+import { type BodyWriter, functionTool, verbatim } from "../../codec/request/writer.js";
+import { unlessEmpty } from "../../util/json.js";
+import { ifAny } from "../../util/lists.js";
+import type { OllamaBody, OllamaRequestMessage } from "./schema.js";
 
-function body(draft: Draft): OllamaBody {
-  const { request, context } = draft;
-  const fitted = draft.tools({ none: false, name: false });
-  const tools = functionTools(fitted);
-  const format = draft.format(fitted);
-  const messages = draft.close(draft.historyWithInstructions(ollama));
-  const reasoning = fitReasoning(request, context);
-  const { maxOutputTokens, temperature, topP, topK, seed, stop } = fitSampling(
-    request,
-    willReason(reasoning, context),
-    context,
-  );
+export const writeOllamaBody: BodyWriter<OllamaBody, OllamaRequestMessage> = (request, messages) => {
+  const { reasoning, output } = request;
+  const { maxOutputTokens, temperature, topP, topK, seed, stop } = request.sampling;
   return {
-    model: draft.requiredModel(),
-    stream: draft.stream,
-    options: unlessEmpty({ num_predict: maxOutputTokens, temperature, top_p: topP, top_k: topK, seed, stop }),
-    think: (reasoning?.effort as OllamaBody["think"]) ?? reasoning?.isOn,
-    format: format && (format.schema ?? "json"),
-    tools,
+    model: request.model as string,
+    stream: request.stream === true,
+    // Without these, Ollama drops the oldest turns in silence once they outgrow its context.
+    truncate: false,
+    shift: false,
+    options: unlessEmpty({
+      num_predict: maxOutputTokens,
+      temperature,
+      top_p: topP,
+      top_k: topK,
+      seed,
+      stop: stop?.slice(),
+    }),
+    think: reasoning && reasoning.effort !== "none" && verbatim<OllamaBody["think"]>(reasoning.effort ?? true),
+    format: output && (output.schema ?? "json"),
+    tools: ifAny(request.tools.map(functionTool)),
     messages,
   };
-}
-
-export const ollamaRequests: RequestWriter<OllamaBody> = { route: () => "/chat", body };
+};

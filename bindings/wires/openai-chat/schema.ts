@@ -1,4 +1,4 @@
-import type { FunctionCall, FunctionDeclaration, ToolMessage } from "../../codec/request/function-calls.js";
+import type { FunctionCall, FunctionDeclaration, ToolMessage } from "../../codec/request/writer.js";
 import type { Effort } from "../../model/host-profile.js";
 import type { JsonObject } from "../../util/json.js";
 
@@ -58,6 +58,8 @@ export interface ChatBody {
   max_completion_tokens?: number;
   temperature?: number;
   top_p?: number;
+  top_k?: number;
   seed?: number;
+  random_seed?: number;
   stop?: string[];
 }

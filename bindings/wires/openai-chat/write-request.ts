@@ -1,133 +1,103 @@
 import { object } from "../../codec/fields.js";
-import { marked } from "../../codec/request/cache-marks.js";
-import type { Draft } from "../../codec/request/draft.js";
-import { functionDeclaration } from "../../codec/request/function-calls.js";
-import type { JsonFormat } from "../../codec/request/output.js";
-import { ifAny, type RequestWriter } from "../../codec/request/request-writer.js";
-import { fitReasoning, fitSampling, type ReasoningSetting, willReason } from "../../codec/request/settings.js";
-import type { Choice, DeclaredTool } from "../../codec/request/tools.js";
-import { verbatim } from "../../codec/request/turn-writer.js";
+import type { ClientTool, Forms, NeutralRequest, Thinking, Tool } from "../../codec/request/neutral.js";
+import {
+  type BodyWriter,
+  functionDeclaration,
+  marked,
+  spellAll,
+  verbatim,
+  withMembers,
+} from "../../codec/request/writer.js";
 import { compact } from "../../util/json.js";
+import { ifAny } from "../../util/lists.js";
 import { carry } from "../../util/text.js";
-import type { ChatBody, ChatTool } from "./schema.js";
-import { openaiChat } from "./write-turns.js";
+import type { ChatBody, ChatRequestMessage, ChatTool } from "./schema.js";
 
-function toolOf(tool: DeclaredTool, draft: Draft): ChatTool {
-  const { name, description, custom, members } = tool;
-  let written: ChatTool;
-  if (custom) {
-    const { type, ...grammar } = object(custom.format);
-    const format = type === "grammar" ? { type, grammar } : custom.format;
-    written = { type: "custom", custom: compact({ name, description: carry(description), format }) };
-  } else {
-    const declared = functionDeclaration(tool);
-    written = {
-      type: "function",
-      function:
-        tool.strict || members ? compact({ ...declared, strict: tool.strict || undefined, ...members }) : declared,
-    };
-  }
-  return marked(written, draft.toolMark(tool.cache), draft.context);
+function declarationOf(tool: ClientTool): object {
+  const declared = functionDeclaration(tool);
+  return withMembers(tool.strict ? { ...declared, strict: true } : declared, tool);
 }
 
-function choiceOf(choice: Choice | undefined): ChatBody["tool_choice"] {
+function toolOf(tool: Tool): ChatTool {
+  if (tool.type === "hosted") return verbatim(tool.value);
+  if (tool.type === "function")
+    return marked(verbatim<ChatTool>({ type: "function", function: declarationOf(tool) }), tool.cache);
+  const { type, ...grammar } = object(carry(tool.schema));
+  const format = type === "grammar" ? { type, grammar } : tool.schema;
+  const custom = compact({ name: tool.name, description: carry(tool.description) || undefined, format });
+  return marked<ChatTool>({ type: "custom", custom }, tool.cache);
+}
+
+function choiceOf({ toolChoice: choice, allowedTools }: NeutralRequest): ChatBody["tool_choice"] {
+  if (allowedTools) {
+    const tools = allowedTools.map((name) => ({ type: "function", function: { name } }));
+    return verbatim({ type: "allowed_tools", allowed_tools: { mode: choice, tools } });
+  }
   if (typeof choice !== "object") return choice;
   const { name } = choice;
   return choice.isCustom ? { type: "custom", custom: { name } } : { type: "function", function: { name } };
 }
 
-function formatOf({ name, description, schema, strict }: JsonFormat): ChatBody["response_format"] {
+function formatOf({
+  name = "output",
+  description,
+  schema,
+  strict,
+}: NonNullable<NeutralRequest["output"]>): ChatBody["response_format"] {
   if (!schema) return { type: "json_object" };
   return { type: "json_schema", json_schema: compact({ name, description, schema, strict: strict || undefined }) };
 }
 
-export function reasoningMembers(
-  { isOn, effort, budgetTokens }: ReasoningSetting,
-  { host }: Draft,
-): Record<string, unknown> {
-  switch (host.effortField) {
-    case "reasoning_effort":
-      return { reasoning_effort: isOn ? (effort ?? (host.reasons === "if-asked" ? "medium" : undefined)) : "none" };
+/** The members of a host's own switch, which `reasoning_effort` is not. */
+function switchOf({ effort, budgetTokens }: Thinking, field: Forms["effortField"]): object | undefined {
+  const isOn = effort !== "none";
+  switch (field) {
     case "reasoning":
       return {
-        reasoning: !isOn
-          ? { enabled: false }
-          : budgetTokens
-            ? { max_tokens: budgetTokens }
-            : effort
-              ? { effort }
-              : { enabled: true },
+        reasoning:
+          isOn && budgetTokens ? { max_tokens: budgetTokens } : isOn && effort ? { effort } : { enabled: isOn },
       };
     case "thinking":
-      return { thinking: { type: isOn ? "enabled" : "disabled" }, reasoning_effort: effort };
+      return { thinking: { type: isOn ? "enabled" : "disabled" }, reasoning_effort: isOn ? effort : undefined };
+    case "enable_thinking":
+      return { enable_thinking: isOn, thinking_budget: budgetTokens };
+    case "chat_template_kwargs":
+      return { chat_template_kwargs: { enable_thinking: isOn }, reasoning_effort: isOn ? effort : undefined };
+    default:
+      return undefined;
   }
 }
 
-export function reasoningOf(draft: Draft, hasFunctions: boolean, forcesTool: boolean): ReasoningSetting | undefined {
-  const { request, context, host } = draft;
-  let obstacle: string | undefined;
-  if (hasFunctions && !host.toolsWhileReasoning) obstacle = "on this wire the model takes functions only without it";
-  else if (forcesTool && host.forcedCalls === "unless-reasoning")
-    obstacle = "the model takes no forced tool choice with it";
-  return fitReasoning(request, context, obstacle);
-}
-
-/** Every member that holds a limit, sampling or reasoning. */
-function settingsOf(draft: Draft, hasFunctions: boolean, forcesTool: boolean): Partial<ChatBody> {
-  const { request, context, host } = draft;
-  const reasoning = reasoningOf(draft, hasFunctions, forcesTool);
-  const sampling = fitSampling(request, willReason(reasoning, context), context);
-  const isNewer = host.tokenLimitField === "max_completion_tokens";
-  const members = {
-    max_tokens: isNewer ? undefined : sampling.maxOutputTokens,
-    max_completion_tokens: isNewer ? sampling.maxOutputTokens : undefined,
+export const writeChatBody: BodyWriter<ChatBody, ChatRequestMessage> = (request, messages, spelling) => {
+  const { sampling, reasoning, forms, toolChoice, includeUsage } = request;
+  const { limitField, seedField, legacyFunctions } = forms;
+  const ownSwitch = reasoning && switchOf(reasoning, forms.effortField);
+  const body: ChatBody = {
+    model: request.model as string,
+    stream: request.stream || undefined,
+    stream_options: includeUsage === undefined ? undefined : { include_usage: includeUsage },
+    max_tokens: limitField === "max_completion_tokens" ? undefined : sampling.maxOutputTokens,
+    max_completion_tokens:
+      limitField === "max_completion_tokens" || limitField === "both" ? sampling.maxOutputTokens : undefined,
     temperature: sampling.temperature,
     top_p: sampling.topP,
     top_k: sampling.topK,
-    stop: sampling.stop,
-    seed: host.seedField === "seed" ? sampling.seed : undefined,
-    random_seed: host.seedField === "random_seed" ? sampling.seed : undefined,
-    reasoning_effort: undefined,
-    reasoning: undefined,
-  };
-  // A host that the table does not know may refuse `"none"`, and reasons only if asked.
-  const isImplied =
-    reasoning?.isOn === false &&
-    host.efforts === "unknown" &&
-    host.effortField === "reasoning_effort" &&
-    !draft.isAtHome;
-  if (isImplied)
-    context.report("dropped", "setting", 'The reasoning effort "none" is not sent: the model is not known to take it');
-  return reasoning && !isImplied ? Object.assign(members, reasoningMembers(reasoning, draft)) : members;
-}
-
-function body(draft: Draft): ChatBody {
-  const { request, host } = draft;
-  const model = draft.requiredModel();
-  const tools = draft.tools();
-  const declared = tools.declared.map((tool) => toolOf(tool, draft));
-  for (const { value } of tools.hosted) declared.push(verbatim(value));
-  const format = draft.format(tools);
-  if (format && !format.schema) draft.mentionJson();
-  const history = draft.historyWithInstructions(openaiChat);
-  const messages = draft.close(history);
-  if (history.endsWithAssistant && host.prefill === "prefix") Object.assign(messages.at(-1) ?? {}, { prefix: true });
-  const settings = settingsOf(
-    draft,
-    tools.declared.some(({ custom }) => !custom),
-    tools.isForced,
-  );
-  return {
-    model,
-    stream: draft.stream || undefined,
-    stream_options: draft.stream && host.streamOptions ? { include_usage: true } : undefined,
-    ...settings,
-    response_format: format && formatOf(format),
-    tool_choice: choiceOf(tools.choice),
-    parallel_tool_calls: tools.isEmpty || !host.serialCalls ? undefined : request.parallelCalls,
-    tools: ifAny(declared),
+    stop: verbatim(sampling.stop),
+    seed: seedField === "seed" ? sampling.seed : undefined,
+    random_seed: seedField === "seed" ? undefined : sampling.seed,
+    reasoning_effort: ownSwitch ? undefined : reasoning?.effort,
+    response_format: request.output && formatOf(request.output),
+    tool_choice: legacyFunctions ? undefined : choiceOf(request),
+    parallel_tool_calls: request.parallelCalls,
+    tools: legacyFunctions ? undefined : ifAny(spellAll(request.tools, toolOf, spelling)),
     messages,
   };
-}
-
-export const chatRequests: RequestWriter<ChatBody> = { route: () => "/chat/completions", body };
+  if (legacyFunctions) {
+    const functions = ifAny((request.tools as ClientTool[]).map(declarationOf));
+    Object.assign(body, {
+      functions,
+      function_call: typeof toolChoice === "object" ? { name: toolChoice.name } : toolChoice,
+    });
+  }
+  return Object.assign(body, ownSwitch);
+};

@@ -1,4 +1,4 @@
-import type { FunctionDeclaration } from "../../codec/request/function-calls.js";
+import type { FunctionDeclaration } from "../../codec/request/writer.js";
 import type { Effort } from "../../model/host-profile.js";
 import type { JsonObject } from "../../util/json.js";
 

@@ -1,0 +1,110 @@
+// A client's request on its way to one target: restore, fit, write, and the plan for its answer.
+import type { AnswerForm, AnswerPlan } from "../answer/plan.js";
+import { splitCallId } from "../codec/answer/envelope-marker.js";
+import { ChangeList } from "../codec/request/change-list.js";
+import type { NeutralRequest } from "../codec/request/neutral.js";
+import { ParseBudget } from "../codec/request/parse-budget.js";
+import { restore } from "../envelope/restore.js";
+import type { Profile } from "../hosts/profile.js";
+import { vendorOf } from "../hosts/resolve.js";
+import type { RequestChange, Target } from "../model/request.js";
+import type { Address } from "../request/address.js";
+import type { OpenBody } from "../request/body/open.js";
+import { contextFor, translate } from "../request/translate.js";
+import type { JsonObject, JsonValue } from "../util/json.js";
+
+/** `Uint8Array<ArrayBuffer>`, which `fetch` takes as a body, in a spelling that TypeScript before 5.7 can read. */
+export type BodyBytes = ReturnType<Uint8Array["slice"]>;
+
+/** What stays the same however a request is edited, and wherever it goes. */
+export interface Client {
+  readonly form: AnswerForm;
+  readonly body: OpenBody;
+  /** What is lost unless the request stays on its wire. */
+  readonly losses: ChangeList;
+  readonly maxValues: number;
+  readonly engine: "wasm" | "ts" | undefined;
+  readonly envelopes: boolean;
+  /** Its headers that switch on features of its wire. */
+  readonly headers: Record<string, string>;
+}
+
+export interface UpstreamRequest extends Address {
+  body: BodyBytes;
+  changes: RequestChange[];
+  plan: AnswerPlan;
+}
+
+/** Features of Anthropic's own accounts and cache, whose names make a cloud refuse the request. */
+const ANTHROPICS_OWN = /^(oauth|prompt-caching)/;
+
+/** Bedrock takes in the body what Anthropic's API takes in a header. */
+function betaMembers(header: string | undefined, { betasIn }: Profile): JsonObject | undefined {
+  const betas =
+    betasIn &&
+    header
+      ?.split(",")
+      .map((name) => name.trim())
+      .filter((name) => name && !ANTHROPICS_OWN.test(name));
+  return betasIn && betas?.length
+    ? (betasIn.reduceRight<JsonValue>((value, name) => ({ [name]: value }), betas) as JsonObject)
+    : undefined;
+}
+
+function callIdsIn({ messages }: NeutralRequest): Set<string> {
+  const ids = new Set<string>();
+  for (const { role, parts } of messages) {
+    if (role === "assistant")
+      for (const part of parts) if (part.type === "call" && part.id) ids.add(splitCallId(part.id).id);
+  }
+  return ids;
+}
+
+/** `edits` are the changes that made `request` of what the client sent. */
+export function upstreamRequest(
+  client: Client,
+  request: NeutralRequest,
+  edits: readonly RequestChange[],
+  target: Target,
+): UpstreamRequest {
+  const { form, body, envelopes } = client;
+  const changes = new ChangeList();
+  const context = contextFor(request, target, {
+    ranges: body.ranges,
+    changes,
+    provider: target?.wire,
+    hasEnvelopes: envelopes,
+  });
+  const { profile, model, keepsSources } = context;
+  if (!keepsSources) changes.addAll(client.losses.toArray());
+  changes.addAll(edits);
+  const restored = restore(request, new ParseBudget(client.maxValues), context);
+  const {
+    address,
+    aliases,
+    fitted,
+    body: written,
+  } = translate(restored, target, context, betaMembers(client.headers["anthropic-beta"], profile));
+  if (keepsSources && !profile.betasIn) Object.assign(address.headers, client.headers);
+
+  const { wire } = target;
+  const isVendors = keepsSources && profile.issuer === vendorOf(wire);
+  const plan: AnswerPlan = {
+    wire: form.wire,
+    model: form.model,
+    stream: form.stream,
+    jsonArray: form.jsonArray,
+    usageChunk: form.usageChunk,
+    functionCalls: form.functionCalls,
+    usedCallIds: callIdsIn(request),
+    aliases,
+    passed: keepsSources && aliases.size === 0 && fitted.forms.legacyFunctions === form.functionCalls,
+    sealsAs:
+      envelopes && !isVendors ? { wire, provider: target.host?.issuer ?? target.provider ?? wire, model } : undefined,
+    decode: { wire, provider: target.provider, engine: client.engine },
+    outputLimit: profile.hidesCuts ? fitted.sampling.maxOutputTokens : undefined,
+    secret: target.key,
+  };
+  const { path, url, headers } = address;
+  return { path, url, headers, body: body.serialize(written), changes: changes.toArray(), plan };
+}

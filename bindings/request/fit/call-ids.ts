@@ -1,0 +1,43 @@
+const ALPHANUMERICS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+const DERIVED_LENGTH = 9;
+
+/** The strictest rule of any host, and so the form of every derived id. */
+export const NINE_ALPHANUMERICS = /^[A-Za-z0-9]{9}$/;
+
+/** Stored conversations must replay alike in every release, so this function may never change. */
+export function derive(seed: string): string {
+  let id = "";
+  for (let place = 0; place < DERIVED_LENGTH; place++) {
+    let hash = Math.imul(place + 1, 0x85ebca6b);
+    for (let at = 0; at < seed.length; at++) {
+      hash = Math.imul(hash ^ seed.charCodeAt(at), 0x9e3779b1);
+      hash ^= hash >>> 15;
+    }
+    id += ALPHANUMERICS[(hash >>> 0) % ALPHANUMERICS.length];
+  }
+  return id;
+}
+
+/** The call ids of one request. Each depends only on those before it, so later turns never change earlier ones. */
+export class CallIds {
+  private readonly used = new Set<string>();
+  /** For each id that was replaced, how many replacements were tried. */
+  private readonly attempts = new Map<string, number>();
+
+  /** For a host on which an id need only be unique in its turn. */
+  endTurn(): void {
+    if (this.used.size > 0) this.used.clear();
+  }
+
+  /** The wanted id if it fits and is free, else one derived from it. */
+  claim(wanted: string, fits: RegExp): string {
+    let id = wanted;
+    while (!fits.test(id) || this.used.has(id)) {
+      const attempt = this.attempts.get(wanted) ?? 0;
+      this.attempts.set(wanted, attempt + 1);
+      id = derive(`${attempt}:${wanted}`);
+    }
+    this.used.add(id);
+    return id;
+  }
+}

@@ -1,0 +1,29 @@
+import { afterString } from "./json-text.js";
+
+/** Matches any JSON that has a number which a double cannot hold, and some that has none. */
+export const LONG_NUMBER = /\d{16}|\d[eE]\+?\d{3}/;
+const NUMBER = /-?\d[\d.eE+-]{4,}/g;
+
+/** An integer that would come back with other digits, or a number that would come back as `null`. */
+function isInexact(spelled: string): boolean {
+  const value = Number(spelled);
+  return !Number.isFinite(value) || (!Number.isSafeInteger(value) && `${value}` !== spelled && !/[.eE]/.test(spelled));
+}
+
+/** Valid JSON, with each number that parsing would change made a string of `marker` and its digits. */
+export function quoteInexactNumbers(json: string, marker: string): string {
+  const quote = (spelled: string): string => (isInexact(spelled) ? `"${marker}${spelled}"` : spelled);
+  let quoted = "";
+  let copied = 0;
+  for (let at = 0; at < json.length; ) {
+    const found = json.indexOf('"', at);
+    const end = found < 0 ? json.length : found;
+    const between = end - at > 4 ? json.slice(at, end) : "";
+    if (LONG_NUMBER.test(between)) {
+      quoted += json.slice(copied, at) + between.replace(NUMBER, quote);
+      copied = end;
+    }
+    at = afterString(json, end);
+  }
+  return copied === 0 ? json : quoted + json.slice(copied);
+}
