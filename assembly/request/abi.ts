@@ -10,6 +10,8 @@ export const SLACK = 128;
 /** The compiler puts the constants below this, from the `memoryBase` of asconfig.json on. */
 export const WORDS = 4096;
 export const WORD_SLOTS = 256;
+/** A 32-bit word after the slots, which a scan sets if the body has a number that parsing might change. */
+export const HAS_LONG_NUMBER = WORDS + 8188;
 export const BODY = WORDS + 8192;
 
 // The tape has a 32-bit entry for each value and key, in order: a number, and below it a tag.

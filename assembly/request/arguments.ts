@@ -12,11 +12,8 @@ import {
   ZERO,
 } from "../ascii";
 import { isFreelySpelled, scanString } from "./strings";
-import { afterKey, afterValue, skipLiteral, skipSpace, spaces } from "./tokens";
+import { afterKey, afterValue, EXACT_DIGITS, skipLiteral, skipSpace, spaces } from "./tokens";
 import { wordOf } from "./words";
-
-/** The most characters in a number that `JSON.parse` surely keeps exact. */
-const EXACT_DIGITS: usize = 15;
 
 /** Whether parsing the last arguments would keep every value. */
 export let isExact = true;

@@ -6,6 +6,7 @@ import {
   ARRAY,
   BODY,
   FREELY_SPELLED,
+  HAS_LONG_NUMBER,
   MAP,
   MAX_ARGUMENT_DEPTH,
   OBJECT_TEXT,
@@ -21,7 +22,7 @@ import { Place, placeOfMember } from "./places";
 import { isFit, scanSchema } from "./schema";
 import { isFreelySpelled, isVisible, scanString } from "./strings";
 import { addLeaf, addRange, addString, closeTape, openTape, push, textEnd } from "./tape";
-import { afterKey, afterValue, entries, skipLiteral, skipSpace } from "./tokens";
+import { afterKey, afterValue, entries, longNumbers, skipLiteral, skipSpace } from "./tokens";
 
 /** Shorter strings stay, so that no word which a reader compares is ever a placeholder. An escape has up to 6 bytes. */
 const LIFTED_BYTES: usize = 64;
@@ -105,9 +106,11 @@ export function scan(length: u32, depth: i32, values: u32, tape: usize, tapeByte
   store<u64>(end, 0);
   openTape(end + SLACK, tape, tapeBytes);
   const entriesBefore = entries;
+  const longBefore = longNumbers;
   const last = value(skipSpace(BODY), Place.Root, depth);
   // The host counts commas and opening brackets, of which an entry has two at most. Near the limit, it decides.
   if (entries - entriesBefore >= values >> 1) return 0;
+  store<u32>(HAS_LONG_NUMBER, <u32>(longNumbers !== longBefore));
   const leavesEnd = last && skipSpace(last) === end ? closeTape() : 0;
   return leavesEnd ? <u32>(leavesEnd - end - SLACK) : 0;
 }

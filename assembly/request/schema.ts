@@ -1,4 +1,4 @@
-// Validates a tool's schema, and tells whether bindings/codec/request/schema-fit.ts would leave it unchanged. This may
+// Validates a tool's schema, and tells whether bindings/request/fit/schemas.ts would leave it unchanged. This may
 // be stricter than that file, which only costs time, but never more lenient.
 import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii";
 import { isPlainProperty, Keyword, keywordOf, TypeName, typeNameOf } from "./keywords";

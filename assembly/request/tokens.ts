@@ -1,6 +1,6 @@
 // The grammar of JSON between values. Each function returns where the next token starts, or 0 if the text is not JSON.
 // The text ends in zero bytes, which no token accepts.
-import { COLON, COMMA, CR, LF, LOWER_E, SPACE, TAB } from "../ascii";
+import { CASE_BIT, COLON, COMMA, CR, LF, LOWER_E, SPACE, TAB } from "../ascii";
 import { skipNumber } from "../json";
 
 const TRUE: u32 = 0x65757274;
@@ -12,6 +12,17 @@ export let spaces: u32 = 0;
 
 /** How many values have been seen inside containers. It wraps around, so only differences count. */
 export let entries: u32 = 0;
+
+/** The most characters in a number that `JSON.parse` surely keeps exact. */
+export const EXACT_DIGITS: usize = 15;
+
+/** How many numbers have been seen that parsing might change. Only differences count. */
+export let longNumbers: u32 = 0;
+
+function hasExponent(start: usize, end: usize): bool {
+  for (let at = start; at < end; at++) if ((<i32>load<u8>(at) | CASE_BIT) === LOWER_E) return true;
+  return false;
+}
 
 function skipRun(start: usize): usize {
   let at = start;
@@ -47,5 +58,8 @@ export function skipLiteral(at: usize): usize {
   const word = load<u32>(at);
   if (word === TRUE || word === NULL) return at + 4;
   if (word === FALS) return <i32>load<u8>(at, 4) === LOWER_E ? at + 5 : 0;
-  return skipNumber(at);
+  const end = skipNumber(at);
+  // The shortest number that a double cannot hold is `1e309`.
+  if (end >= at + 5 && (end > at + EXACT_DIGITS || hasExponent(at, end))) longNumbers++;
+  return end;
 }

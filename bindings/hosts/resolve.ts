@@ -50,18 +50,21 @@ function build(wire: Wire, provider: string | undefined, spelled: string, isCaut
 /** Clients choose model names, so both the number of remembered profiles and the part of a name that counts are capped. */
 const MAX_PROFILES = 256;
 const MAX_NAME = 256;
-const profiles = new Map<string, Profile>();
+const profiles = new Map<
+  string,
+  { wire: Wire; provider: string | undefined; isCautious: boolean; profile: Profile }[]
+>();
+let remembered = 0;
 
 /** With `isCautious`, it has the precautions as well as the demands. It is shared: do not change it. */
-export function profileOf(wire: Wire, provider: string | undefined, name = "", isCautious = true): Profile {
-  const model = name.slice(0, MAX_NAME);
-  const key = `${wire}\n${isCautious}\n${provider ?? ""}\n${model}`;
-  let profile = profiles.get(key);
-  if (!profile) {
-    profile = build(wire, provider, model, isCautious);
-    if (profiles.size >= MAX_PROFILES) profiles.clear();
-    if (name === model) profiles.set(key, profile);
-  }
+export function profileOf(wire: Wire, provider: string | undefined, model = "", isCautious = true): Profile {
+  const known = profiles.get(model) ?? [];
+  for (const each of known)
+    if (each.wire === wire && each.provider === provider && each.isCautious === isCautious) return each.profile;
+  const profile = build(wire, provider, model.slice(0, MAX_NAME), isCautious);
+  if (remembered++ % MAX_PROFILES === 0) profiles.clear();
+  if (model.length <= MAX_NAME)
+    profiles.set(model, [...(profiles.get(model) ?? []), { wire, provider, isCautious, profile }]);
   return profile;
 }
 

@@ -110,9 +110,11 @@ export function translate(request: NeutralRequest, target: Target, context: Cont
   let body = write(fitted, context);
   if (members) body = withMembers(body, members);
   if (more) body = withMembers(body, more);
+  // The records refuse only what a client adds, while a caller may name any member.
+  const mayHaveRefused = context.fitting.isAtHome || members !== undefined || target.host !== undefined;
   return {
     address: addressOf(target, profile, model, fitted.stream === true),
-    body: fitBody(body, context),
+    body: fitBody(body, mayHaveRefused, context),
     aliases,
     fitted,
   };

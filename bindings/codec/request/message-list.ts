@@ -14,7 +14,6 @@ import {
   type ResultPart,
   textPart,
 } from "./neutral.js";
-import { sourced } from "./source.js";
 
 type Call = CallPart | ItemPart;
 type Role = Message["role"];
@@ -76,14 +75,17 @@ export class MessageList {
     const joins = role === "tool" ? isAnswer && last?.turn === undefined : role === "assistant" || this.container;
     if (!joins || last?.role !== role) {
       const origin = role === "assistant" ? this.origin : undefined;
-      last = { role, parts: [], turn: isAnswer ? undefined : this.turns++, origin };
+      last = { role, parts: [part], turn: isAnswer ? undefined : this.turns++, origin };
       this.last = last;
       this.messages.push(last);
+    } else {
+      last.parts.push(part);
     }
-    this.container ??= { value: this.element, message: last, parts: [] };
-    this.container.parts.push(part);
+    // An array that grows from empty takes room for 17 elements, and most of these have one.
+    if (this.container) this.container.parts.push(part);
+    else this.container = { value: this.element, message: last, parts: [part] };
     part.container = this.container;
-    last.parts.push(source === undefined ? part : sourced(part, source));
+    if (source !== undefined) part.source = { value: source, node: part };
   }
 
   /** Content that is a string, or parts that have their sources. */

@@ -93,11 +93,18 @@ export interface CacheControl {
   ttl?: "5m" | "1h";
 }
 
-/** For wires on which a mark is a member of its block. */
+interface Markable {
+  cache_control?: CacheControl;
+  prompt_cache_breakpoint?: { mode: "explicit" };
+}
+
+/** For wires on which a mark is a member of its block. It is set in place, so the block must be the writer's own. */
 export function marked<Block extends object>(block: Block, mark: Mark | undefined): Block {
   if (!mark) return block;
-  if (mark.member === "prompt_cache_breakpoint") return { ...block, prompt_cache_breakpoint: { mode: "explicit" } };
-  return { ...block, cache_control: mark.ttl ? { type: "ephemeral", ttl: mark.ttl } : { type: "ephemeral" } };
+  const ttl = mark.ttl as CacheControl["ttl"];
+  if (mark.member === "prompt_cache_breakpoint") (block as Markable).prompt_cache_breakpoint = { mode: "explicit" };
+  else (block as Markable).cache_control = ttl ? { type: "ephemeral", ttl } : { type: "ephemeral" };
+  return block;
 }
 
 /** The call that a result answers, unless that is an unmodelled item or is not in the request. */

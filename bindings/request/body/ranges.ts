@@ -18,7 +18,6 @@ import {
   VALUE,
 } from "../../../assembly/request/abi.js";
 import { isObject, type JsonObject, type JsonValue, setMember } from "../../util/json.js";
-import { LONG_NUMBER } from "../../util/json-numbers.js";
 import { carry, type Range, Ranges, type Text } from "../../util/text.js";
 import { decodeUtf8, utf8Length } from "../../util/utf8.js";
 
@@ -55,18 +54,19 @@ let drawn = 0;
 
 function drawMarker(): string {
   if (drawn === pool.length) {
-    pool = crypto.getRandomValues(new Uint8Array(256 * SECRET_LENGTH));
+    pool = crypto.getRandomValues(new Uint8Array(1024 * SECRET_LENGTH));
     drawn = 0;
   }
-  const codes = [MARK];
-  for (let place = 0; place < SECRET_LENGTH; place++) codes.push(digit((pool[drawn++] as number) & DIGIT_MASK));
-  return String.fromCharCode(...codes);
+  const next = (): number => digit((pool[drawn++] as number) & DIGIT_MASK);
+  return String.fromCharCode(MARK, next(), next(), next(), next(), next(), next(), next(), next());
 }
 
 /** The placeholders of one body. `assembly/request/abi.ts` has their layout. */
 export class BodyRanges extends Ranges {
   /** How each of them starts: the mark and the secret. */
   readonly marker = drawMarker();
+  /** The scan sets this. */
+  hasLongNumber = false;
 
   constructor(readonly bytes: Uint8Array) {
     super();
@@ -75,7 +75,7 @@ export class BodyRanges extends Ranges {
   /** `JSON.parse` for a part of the body, which the scan has found to be valid. */
   parse(json: string): JsonValue {
     const parsed: JsonValue = JSON.parse(json);
-    return LONG_NUMBER.test(json) ? this.exact(json, parsed) : parsed;
+    return this.hasLongNumber ? this.exact(json, parsed) : parsed;
   }
 
   override plain(text: Text): string {

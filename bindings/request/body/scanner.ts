@@ -1,5 +1,5 @@
 import binary from "deltafold:request-wasm";
-import { BODY, SLACK } from "../../../assembly/request/abi.js";
+import { BODY, HAS_LONG_NUMBER, SLACK } from "../../../assembly/request/abi.js";
 import { compile } from "../../engines/wasm/compile.js";
 import type { JsonValue } from "../../util/json.js";
 import { decodeUtf8, encodeUtf8Into } from "../../util/utf8.js";
@@ -54,6 +54,7 @@ class Scanner {
     const tape = (start + leavesBytes) >> 2;
     const size = this.exports.scan(length, depth, Math.min(values, MAX_BODY_BYTES), tape << 2, tapeBytes);
     if (size === 0) return undefined;
+    ranges.hasLongNumber = this.words[HAS_LONG_NUMBER >> 2] !== 0;
     const leaves = decodeUtf8(this.bytes.subarray(start, start + size));
     const builder = new SkeletonBuilder(this.words, tape, ranges.parse(leaves) as JsonValue[]);
     return { value: builder.value(), tapeKeys: builder.keys, leaves };

@@ -20,19 +20,21 @@ export function derive(seed: string): string {
 
 /** The call ids of one request. Each depends only on those before it, so later turns never change earlier ones. */
 export class CallIds {
-  private readonly used = new Set<string>();
+  private used: Set<string> | undefined;
   /** For each id that was replaced, how many replacements were tried. */
-  private readonly attempts = new Map<string, number>();
+  private attempts: Map<string, number> | undefined;
 
   /** For a host on which an id need only be unique in its turn. */
   endTurn(): void {
-    if (this.used.size > 0) this.used.clear();
+    this.used = undefined;
   }
 
   /** The wanted id if it fits and is free, else one derived from it. */
   claim(wanted: string, fits: RegExp): string {
+    this.used ??= new Set();
     let id = wanted;
     while (!fits.test(id) || this.used.has(id)) {
+      this.attempts ??= new Map();
       const attempt = this.attempts.get(wanted) ?? 0;
       this.attempts.set(wanted, attempt + 1);
       id = derive(`${attempt}:${wanted}`);

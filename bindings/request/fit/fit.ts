@@ -61,7 +61,9 @@ export function fit(request: NeutralRequest, addsMarks: boolean, context: Contex
   names.areLegacy = profile.legacyFunctions && (request.forms.legacyFunctions === true || request.tools.length === 0);
   const legacyFunctions = keepsSources && names.areLegacy && request.forms.legacyFunctions === true;
   if (request.forms.legacyFunctions && !legacyFunctions) context.report("rewritten", "tool", "functions go as tools");
-  const offer = fitOffer(request, names, context);
+  // Their client can be given only one call a turn.
+  const isSerial = request.forms.legacyFunctions && !legacyFunctions && profile.serialCalls;
+  const offer = fitOffer(isSerial ? { ...request, parallelCalls: false } : request, names, context);
   const output = fitOutput(request.output, offer, context);
   const opening = fitOpening(request, output, context);
   const { holdsState } = request;

@@ -37,22 +37,24 @@ function withoutBillingLine(parts: readonly Part[], context: Context): readonly 
 
 /** The text of all the system turns that open the conversation, with whatever else they hold left as messages. */
 function gathered({ instructions: given, messages }: Opening, context: Context): Opening {
-  let count = 0;
-  while (count < messages.length && isInstruction(messages[count] as Message) && !messages[count]?.isCleared) count++;
-  const leading = [{ role: "system" as const, parts: given, turn: 0 }, ...messages.slice(0, count)];
   const instructions: Part[] = [];
   const others: Message[] = [];
-  for (const message of leading) {
-    const own = context.at(message.turn);
-    const parts = withoutBillingLine(fitInput(message.parts, true, own), own);
-    for (const part of parts) if (part.type === "text") instructions.push(part);
-    if (parts.some(({ type }) => type !== "text"))
-      others.push({ ...message, parts: parts.filter(({ type }) => type !== "text") });
-  }
-  return {
-    instructions,
-    messages: count === 0 && others.length === 0 ? messages : others.concat(messages.slice(count)),
+  const gather = (parts: readonly Part[], turn: number | undefined): void => {
+    const own = context.at(turn);
+    const rest: Part[] = [];
+    for (const part of withoutBillingLine(fitInput(parts, true, own), own))
+      (part.type === "text" ? instructions : rest).push(part);
+    if (rest.length > 0) others.push({ role: "system", parts: rest, turn });
   };
+  if (given.length > 0) gather(given, 0);
+  let count = 0;
+  for (const message of messages) {
+    if (!isInstruction(message) || message.isCleared) break;
+    gather(message.parts, message.turn);
+    count++;
+  }
+  const rest = count > 0 ? messages.slice(count) : messages;
+  return { instructions, messages: others.length > 0 ? others.concat(rest) : rest };
 }
 
 function mentionsJson(parts: readonly Part[], ranges: Ranges): boolean {

@@ -38,7 +38,8 @@ export function relationTo(
   const isOwnWire = wire === fitting.wire;
   if (isOwnWire && (provider === undefined || fitting.provider === undefined || provider === fitting.provider))
     return "issuer";
-  if (!isOwnWire && !(profile.claudeThinking && fitting.mayReason)) return "foreign";
+  if (!isOwnWire && !(profile.claudeThinking && fitting.mayReason && profileOf(wire, provider, model).claudeThinking))
+    return "foreign";
   const own = profileOf(wire, provider, model ?? (isOwnWire ? context.model : undefined));
   if (own.issuer !== profile.issuer && provider !== profile.issuer) return "foreign";
   return isOwnWire ? "issuer" : own.claudeThinking && profile.requiresSignedReasoning ? "another-wire" : "foreign";
@@ -113,12 +114,6 @@ function bareReasoning(part: ReasoningPart, isWanted: boolean, context: Context)
   return { type: "reasoning", content: [{ type: "text", text }], container: part.container };
 }
 
-/** Most turns are a text and some calls, with nothing to take out. */
-function isBare(part: Part, index: number): boolean {
-  if (part.type === "call") return !part.signature && !part.itemId && !part.params;
-  return part.type === "text" && index === 0 && part.text !== "" && !part.params;
-}
-
 function withTextsJoined(parts: readonly Part[]): Part[] {
   const joined: Part[] = [];
   for (const part of parts) {
@@ -153,7 +148,6 @@ export function withoutIssued(
   relation: Relation,
   context: Context,
 ): readonly Part[] {
-  if (parts.every(isBare)) return parts;
   const { profile, keepsSources } = context;
   const wantsReasoning = profile.wantsReasoning && origin.isFromClient && parts.some(isCall);
   const goes = (name: string): boolean => !keepsSources || ISSUED_PARAMS.includes(name);

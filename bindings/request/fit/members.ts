@@ -155,7 +155,7 @@ function pruned(value: JsonValue, tree: PathTree, found: Set<string>): JsonValue
 }
 
 /** The written body with the members that the host needs, and without those that it refuses. */
-export function fitBody(written: JsonObject, context: Context): JsonObject {
+export function fitBody(written: JsonObject, mayHaveRefused: boolean, context: Context): JsonObject {
   const { members, refusedMembers } = context.profile;
   let body = written;
   if (members) {
@@ -167,7 +167,7 @@ export function fitBody(written: JsonObject, context: Context): JsonObject {
     }
     body = withMembers(body, members);
   }
-  if (refusedMembers.length === 0) return body;
+  if (refusedMembers.length === 0 || !mayHaveRefused) return body;
   const found = new Set<string>();
   body = pruned(body, treeOf(refusedMembers), found) as JsonObject;
   for (const path of found) context.report("dropped", "setting", `${path} is not sent: the host has no such member`);

@@ -132,10 +132,11 @@ export function withTextOrCalls(parts: Parts, context: Context): Parts {
 export function withCallsLast(parts: Parts, context: Context): Parts {
   const { profile, keepsSources } = context;
   const first = profile.callsEndTurn || (keepsSources && profile.turnForm === "message") ? parts.findIndex(isCall) : -1;
+  if (first < 0) return parts;
   const home = parts[first]?.container;
   const isStray = (part: Part, index: number): boolean =>
     index > first && (profile.callsEndTurn ? part.type === "text" : part.container !== home);
-  if (first < 0 || !parts.some(isStray)) return parts;
+  if (!parts.some(isStray)) return parts;
   context.report(
     "rewritten",
     "turn",

@@ -1,5 +1,6 @@
 // The rules on which message may stand where.
 import { isInstruction, type Message, type Part, textPart } from "../../codec/request/neutral.js";
+import type { Profile } from "../../hosts/profile.js";
 import { carry } from "../../util/text.js";
 import type { Context } from "./context.js";
 
@@ -26,6 +27,10 @@ function asUser(message: Message, why: string, context: Context): Message {
   return { role: "user", parts, turn: message.turn };
 }
 
+function sideOf({ role }: Message, { resultForm }: Profile): Message["role"] {
+  return role === "tool" && resultForm !== "own" ? "user" : role;
+}
+
 /** A list of messages as it grows. */
 export class Sequence {
   readonly messages: Message[] = [];
@@ -39,9 +44,13 @@ export class Sequence {
     const message = isInstruction(given) ? this.fitInstruction(given, context) : given;
     if (message.parts.length === 0) return;
     if (message.role === "user") this.prepareForUser(context);
-    const last = this.messages.at(-1);
-    const sideOf = ({ role }: Message): string => (role === "tool" && profile.resultForm !== "own" ? "user" : role);
-    if (last && profile.alternatesRoles && sideOf(last) === sideOf(message) && sideOf(last) !== "tool") {
+    const last = profile.alternatesRoles || !this.hasBegun ? this.messages.at(-1) : undefined;
+    if (
+      last &&
+      profile.alternatesRoles &&
+      sideOf(last, profile) === sideOf(message, profile) &&
+      sideOf(last, profile) !== "tool"
+    ) {
       this.join(last, message, "The host wants roles to alternate, so the turn joins the one before", context);
     } else if (last && !this.hasBegun && isInstruction(message) && !profile.lateSystem) {
       this.join(last, message, "The host takes one system message, so the turn joins the one before", context);

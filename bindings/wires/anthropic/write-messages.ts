@@ -1,3 +1,4 @@
+import { object } from "../../codec/fields.js";
 import type { MediaPart, Part, ReasoningPart, ResultPart } from "../../codec/request/neutral.js";
 import {
   callOf,
@@ -52,13 +53,13 @@ function unmarkedBlock(part: Exclude<Part, ReasoningPart>, spelling: Spelling): 
     case "media":
       return withMembers(mediaBlock(part), part);
     case "native":
-      return part.native.members;
+      return { ...part.native.members };
     case "call": {
       const block = { type: "tool_use", id: part.id, name: part.name, input: part.value };
       return part.params ? { ...block, ...part.params } : block;
     }
     case "item":
-      return verbatim(part.value);
+      return { ...object(part.value) };
     case "result":
       return resultBlock(part, spelling);
   }

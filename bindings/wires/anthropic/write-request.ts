@@ -8,7 +8,7 @@ import type { AnthropicBody, AnthropicRequestMessage, AnthropicTool, AnthropicTo
 import { blockOf } from "./write-messages.js";
 
 function toolOf(tool: Tool): AnthropicTool {
-  if (tool.type === "hosted") return marked(verbatim<AnthropicTool>(tool.value), tool.cache);
+  if (tool.type === "hosted") return marked(verbatim<AnthropicTool>({ ...tool.value }), tool.cache);
   const { name, description } = tool;
   const input_schema = verbatim<AnthropicTool["input_schema"]>(schemaOf(tool));
   const written: AnthropicTool = description

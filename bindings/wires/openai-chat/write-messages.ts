@@ -32,7 +32,7 @@ function mediaContent(media: MediaPart, { documentPart }: Spelling): object {
 function contentPart(part: Part, spelling: Spelling): object {
   if (part.type === "text") return marked(withMembers({ type: "text", text: part.text }, part), part.cache);
   if (part.type === "media") return marked(mediaContent(part, spelling), part.cache);
-  return part.type === "native" ? marked(part.native.members, part.cache) : [];
+  return part.type === "native" ? marked({ ...part.native.members }, part.cache) : [];
 }
 
 /** Several hosts and chat templates take only a string where there is nothing but text. */
@@ -48,7 +48,7 @@ function resultMessage(result: ResultPart, spelling: Spelling): object {
   let content: unknown = text;
   if (parts || cache) {
     const listed = spellAll(parts ?? [textPart(text)], contentPart, spelling);
-    content = cache ? listed.with(-1, marked(listed.at(-1) as object, cache)) : listed;
+    content = cache ? listed.with(-1, marked({ ...listed.at(-1) }, cache)) : listed;
   }
   const call = callOf(result);
   return call?.form === "legacy"
