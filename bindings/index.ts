@@ -15,7 +15,10 @@ export function fold(source: Source, options: StreamOptions = {}): Promise<Compl
   return foldSource(openDefaultEngine, source, options);
 }
 
-/** Iterates over a stream's items. Faults of the stream are `error` items; only a caller's mistake throws. */
+/**
+ * Iterates over a stream's items, and reads nothing ahead. Its faults are `error` items; only a caller's mistake
+ * throws.
+ */
 export function stream(source: Source, options: StreamOptions = {}): AssistantStream {
   return new ItemStream(openDefaultEngine, source, options);
 }

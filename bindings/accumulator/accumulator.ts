@@ -9,8 +9,10 @@ import { checkRawEvent, type RawEvent } from "./raw-event.js";
 
 export type AccumulatorOptions = MessageOptions;
 
+/** A `Decoder` that takes raw events in place of bytes. */
 export interface Accumulator extends Disposable {
   readonly engine: EngineName;
+  /** An event of an unknown type, or with a member of the wrong type, throws a `TypeError` and changes nothing. */
   push(event: RawEvent): StreamItem[];
   /** Without a `final` event before it, the stream is truncated. */
   end(): StreamItem[];

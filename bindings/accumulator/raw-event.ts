@@ -5,24 +5,37 @@ import type { CallFields } from "./call-part.js";
 import type { StreamKey } from "./part.js";
 import type { CallEnding, WholeCall } from "./tool-calls.js";
 
-/** What a wire can say, for wires that the package does not know. */
+/**
+ * What a wire can say, for wires that the package does not know. A `key` routes fragments to their part and is never
+ * visible. Each kind of part has its own keys. Events mean what they say, so a repeated call is not dropped.
+ */
 export type RawEvent =
   | { type: "text-start"; key: StreamKey; additionalParams?: JsonObject }
+  /** Extends the active block, which new reasoning, a delivered call or `text-end` ends. A key resumes its block. */
   | { type: "text-delta"; key?: StreamKey; text: string; refusal?: boolean }
+  /** Metadata merges deeply: arrays append, and other values replace. */
   | { type: "text-params"; key?: StreamKey; additionalParams: JsonObject }
   | { type: "text-end" }
+  /** The start and the end are optional. Under a finished key, a new part opens. */
   | { type: "reasoning-start"; key: StreamKey; providerId?: string; additionalParams?: JsonObject }
   | { type: "reasoning-delta"; key: StreamKey; text: string; summary?: boolean }
+  /** Goes on the last unsigned text, even after the end. It never overwrites another. */
   | { type: "reasoning-signature"; key: StreamKey; signature: string }
   | { type: "reasoning-end"; key: StreamKey }
+  /** A whole block, which replaces the key's deltas in place. */
   | { type: "reasoning"; key: StreamKey; reasoning: Reasoning }
+  /** The first name and ids stay. */
   | ({ type: "tool-call-delta"; key: StreamKey; arguments?: string } & CallFields)
+  /** A whole object is delivered. Otherwise `ending` decides, and its default is `finished`. */
   | { type: "tool-call-end"; key: StreamKey; ending?: CallEnding; restated?: WholeCall }
+  /** A call in one piece. */
   | ({ type: "tool-call" } & WholeCall)
   /** With a `kind` it is an output item, which has a position in the completion. */
   | { type: "unknown"; value: JsonValue; kind?: string }
   | { type: "metadata"; model?: string; messageId?: string; responseId?: string; usage?: Partial<Usage> }
+  /** Ends the open calls and completes the message. */
   | { type: "final"; finishReason?: FinishReason; nativeFinishReason?: string; raw?: JsonValue }
+  /** Fails the stream. */
   | { type: "error"; message: string; providerCode?: string; raw?: JsonValue };
 
 type Check = [expected: string, holds: (value: unknown) => boolean];

@@ -18,6 +18,10 @@ export interface AnswerSink {
 /** Synchronous. Dispose of it if the client hangs up. Once it has finished, further calls do nothing. */
 export interface Responder extends Disposable {
   readonly finished: boolean;
+  /**
+   * Takes the upstream's next chunk. The sink may be given a view of it, so do not reuse its buffer. What the sink
+   * throws comes out of here or of `end`, and ends the answer.
+   */
   push(chunk: Uint8Array): void;
   /** The upstream's body has ended. */
   end(): void;

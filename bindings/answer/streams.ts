@@ -4,6 +4,7 @@ import type { DecodeOptions } from "../model/options.js";
 import { Meter } from "./meter.js";
 import { StreamTranscoder, type TranscodeOptions } from "./transcoder.js";
 
+/** A `{ readable, writable }` pair for `pipeThrough`. It is not an instance of `TransformStream`. */
 export type GatewayStream = TransformStream<Uint8Array, Uint8Array> & {
   /** Resolves, and never rejects, once the output has ended or either side hangs up. */
   readonly completion: Promise<Completion>;
@@ -124,7 +125,10 @@ export function tap(options: DecodeOptions = {}): GatewayStream {
   return createStreamPair(new Meter(options));
 }
 
-/** Rewrites a stream of any wire as the target's. */
+/**
+ * Rewrites a stream of any wire as the target's. The output ends with the message, and an upstream that stays open is
+ * then cancelled. `content: false` throws, because each call is checked against what was sent.
+ */
 export function transcode(options: TranscodeOptions): GatewayStream {
   return createStreamPair(new StreamTranscoder(options));
 }

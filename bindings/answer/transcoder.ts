@@ -14,12 +14,19 @@ import { Sequencer } from "./sequencer.js";
 const UI_WRITERS = { "ai-sdk-ui": AiSdkUiStreamWriter, "ag-ui": AgUiStreamWriter };
 
 export interface TranscodeOptions extends DecodeOptions, Pick<WriterOptions, "threadId" | "runId"> {
+  /**
+   * A client's wire, `ai-sdk-ui` for the AI SDK's `useChat`, which gets the model and the usage as the message's
+   * metadata, or `ag-ui` for `@ag-ui/client`.
+   */
   to: ClientWire | keyof typeof UI_WRITERS;
 }
 
 /** Synchronous. Disposing of it cancels the stream. */
 export interface Transcoder extends Disposable {
-  /** Returns the target's bytes for this chunk, which may be none. */
+  /**
+   * Returns the target's bytes for this chunk, which may be none. They are a view into this stream's own buffer, and
+   * are never overwritten. Transferring that buffer detaches the views that were returned before.
+   */
   push(chunk: Uint8Array): Uint8Array;
   /** The upstream's body has ended. */
   end(): Uint8Array;
@@ -89,6 +96,7 @@ export class StreamTranscoder implements Transcoder {
   }
 }
 
+/** `transcode` without web streams. */
 export function createTranscoder(options: TranscodeOptions): Transcoder {
   return new StreamTranscoder(options);
 }

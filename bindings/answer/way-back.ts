@@ -8,11 +8,17 @@ import { AnswerResponder } from "./responder.js";
 
 /** How one upstream's answer reaches the client. Its functions need no `this`. */
 export interface WayBack {
-  /** Gives the client's answer. `signal` tells of a client that hangs up before it has a body to cancel. */
+  /**
+   * Gives the client's answer: for a stream, at the first content or when the first keep-alive is due. `signal` tells
+   * of a client that hangs up before it has a body to cancel, and the status is then 499.
+   */
   respond(upstream: Response, options?: RespondOptions & { signal?: AbortSignal }): Promise<Response>;
   /** The same without web streams: it writes the client's answer to `sink` as the upstream's chunks are pushed. */
   createResponder(upstream: UpstreamHead | NodeUpstreamHead, sink: AnswerSink, options?: RespondOptions): Responder;
-  /** The upstream's message. It resolves, and never rejects, once the answer has ended or either side hangs up. */
+  /**
+   * The upstream's message. It resolves, and never rejects, once the first answer has ended, either side has hung up,
+   * or `respond` has rejected.
+   */
   readonly completion: Promise<Completion>;
 }
 

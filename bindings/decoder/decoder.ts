@@ -20,15 +20,17 @@ const NO_HEADERS = { get: (): null => null };
 
 /** Synchronous. Once the stream has ended, in any way, further input is ignored. */
 export interface Decoder extends Disposable {
+  /** The engine that runs this stream. The items are the same on both. */
   readonly engine: EngineName;
-  /** Chunks may be cut at any byte. */
+  /** Chunks may be cut at any byte, and a chunk's buffer may be reused afterwards. Deltas are never merged. */
   push(chunk: Uint8Array | string): StreamItem[];
   /** One parsed event, such as a vendor SDK's chunk, or its JSON text, such as a WebSocket message. */
   pushEvent(event: unknown): StreamItem[];
-  /** The body has ended. */
+  /** Says that the body has ended, and gives the last items. */
   end(): StreamItem[];
+  /** Ends the stream as `cancelled`, unless it has ended. Disposing of the decoder does the same. */
   cancel(): void;
-  /** A snapshot, at any time. */
+  /** A snapshot, at any time. It is the caller's to change. */
   completion(): Completion;
 }
 

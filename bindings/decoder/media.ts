@@ -51,7 +51,10 @@ function mediaIn(kind: string, value: JsonValue): Media[] {
   }
 }
 
-/** The images, audio and files that the model made, in order. There are none under `keepUnknown: false`. */
+/**
+ * The images, audio and files that the model made, in order, without Gemini's drafts. Chat's streamed audio is joined
+ * into one. There are none under `keepUnknown: false`.
+ */
 export function mediaOf({ unknown }: Pick<Completion, "unknown">): Media[] {
   return unknown.flatMap(({ kind, value }) => (value === undefined ? [] : mediaIn(kind, value)));
 }

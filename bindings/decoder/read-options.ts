@@ -2,7 +2,7 @@ import type { DecodeOptions } from "../model/options.js";
 import { WIRE_NAMES } from "./registry.js";
 
 export interface DecoderOptions extends DecodeOptions {
-  /** `false` builds the message only, and returns no items. */
+  /** Default `true`. `false` builds the message only and returns no items, which is faster. */
   events?: boolean;
 }
 

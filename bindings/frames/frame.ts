@@ -1,5 +1,9 @@
 import type { ToolCall } from "../model/tool-call.js";
 
+/**
+ * An event becomes the user turn `[source/kind] content`. So does a result that is late, repeated or for an unknown
+ * call, as `[name/tool-result toolCallId] content`, with `tool-error` under `isError`.
+ */
 export type ModelMessage =
   | { type: "tool-result"; toolCallId: string; name: string; content: string; isError?: boolean }
   | { type: "event"; source: string; kind: string; content: string };

@@ -19,9 +19,12 @@ export class Utterance {
   }
 }
 
-/** How much the user heard. With neither count, it is all that was read from `frames`. */
+/**
+ * How much the user heard. Give one count or neither: with neither, it is all that was read from `frames`. Both count
+ * the transcript, with the spaces that it adds between texts.
+ */
 export interface Heard {
-  /** UTF-16 units heard of the transcript of the generation whose `generation-started` was read last. */
+  /** UTF-16 units heard of the generation whose `generation-started` was read last. Earlier generations stay whole. */
   heardChars?: number;
   /** UTF-16 units not heard, counted back from the last text read, across generations. */
   unheardChars?: number;

@@ -14,17 +14,23 @@ import { framesAfterStart } from "./to-frames.js";
 export interface StageOptions {
   /** Makes the request. `signal` aborts on an interrupt and on close. */
   generate(history: Turn[], signal: AbortSignal): Source | Promise<Source>;
+  /** Turns to start from. Unanswered calls in the last one are outstanding. */
   history?: Turn[];
+  /** Options for the decoder. */
   decode?: DecodeOptions;
   /**
-   * Takes what `generate` threw, an `IncompleteStreamError`, or the `StreamError` of a call that was not delivered.
-   * Without it, each of those is the value of a `custom` frame.
+   * Takes what `generate` threw, an `IncompleteStreamError`, or the `StreamError` of a call that was not delivered,
+   * which follows the failure that cut it. Without it, each of those is the value of a `custom` frame, which an
+   * interrupt does not drop. What it throws or rejects with is ignored.
    */
   onError?(error: unknown): void;
 }
 
 export interface InterruptOptions extends Heard {
-  /** Start no generation until the user's final transcript or `resume()`. */
+  /**
+   * Starts no generation until the user's final transcript or `resume()`, so that a tool's result cannot make the agent
+   * talk over the user. A hold has no time-out.
+   */
   hold?: boolean;
 }
 

@@ -33,8 +33,11 @@ export async function* framesAfterStart(
 }
 
 /**
- * The frames of one generation. A cut or failed one throws `IncompleteStreamError` in place of its final transcript
- * and `generation-finished`, and a cancelled one just ends.
+ * The frames of one generation: `generation-started`, agent transcripts and whole calls in the order in which the model
+ * wrote them, the final transcript, and `generation-finished`. Text that arrives while a call is open follows that
+ * call. Reasoning is never a transcript, and a call that was not delivered gets no frame.
+ * A cut or failed generation throws `IncompleteStreamError` in place of the last two, with the stream's completion, or
+ * for any other iterable one that holds only the error. A cancelled one just ends. Leaving early cancels the source.
  */
 export async function* toFrames(items: AsyncIterable<StreamItem>): AsyncIterable<DataFrame> {
   let reading = false;

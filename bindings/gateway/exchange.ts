@@ -20,9 +20,14 @@ export interface ExchangeOptions {
   wire?: ClientWire;
   /** The client's headers. `anthropic-beta`, `anthropic-version` and `openai-beta` go on to a host that reads them. */
   headers?: HeaderSource;
+  /** Past one of these, `openExchange` or `translate` throws a `RequestError`. */
   limits?: Partial<Limits>;
+  /** Default: Wasm where it can start. `"wasm"` throws where it cannot. */
   engine?: "wasm" | "ts";
-  /** `false` writes no envelopes, for a client that also sends its history straight to a provider. */
+  /**
+   * Default `true`. `false` writes no envelopes, for a client that also sends its history straight to a provider.
+   * Signed reasoning from another wire is then lost between turns, and a bare signature goes to any host on its wire.
+   */
   envelopes?: boolean;
 }
 

@@ -16,6 +16,9 @@ export interface Usage {
   extraPasses?: (Usage & { kind: string; model?: string })[];
 }
 
+/**
+ * `stop` becomes `tool-calls` when a call was delivered. A word of no known meaning, such as `pause_turn`, is `other`.
+ */
 export type FinishReason = "stop" | "length" | "tool-calls" | "content-filter" | "other";
 
 export interface StreamFinal {
@@ -23,12 +26,14 @@ export interface StreamFinal {
   /** Zeros when the provider reported none. */
   usage: Usage;
   finishReason?: FinishReason;
+  /** The provider's own word. */
   nativeFinishReason?: string;
   model?: string;
   messageId?: string;
   responseId?: string;
+  /** The provider's id for the request, which its support asks for. */
   providerRequestId?: string;
-  /** The provider's own terminal record. */
+  /** The provider's own terminal record. That of Responses is without its `output`. */
   raw?: JsonValue;
 }
 

@@ -76,11 +76,13 @@ export interface HostProfile {
 
   /** The Chat member for the output limit. With `"either"`, `max_tokens` is written. */
   tokenLimitField: "max_tokens" | "max_completion_tokens" | "either";
+  /** The least output limit that it takes. */
   minOutputTokens: number;
   /** 0 if the host takes no output limit. */
   maxOutputTokens: number;
   /** When `temperature`, `topP` and `topK` may be changed. */
   sampling: "always" | "unless-reasoning" | "never";
+  /** A `temperature` or `topP` outside its range becomes the nearest inside it. */
   maxTemperature: number;
   minTopP: number;
   maxTopP: number;
@@ -88,9 +90,11 @@ export interface HostProfile {
   maxTopK: number;
   /** `temperature` and `topP` may both be set. */
   temperatureWithTopP: boolean;
+  /** How many stop sequences it takes. */
   maxStops: number;
   /** A stop sequence may be white space alone. */
   blankStops: boolean;
+  /** The member for the seed, if it takes one. */
   seedField: "none" | "seed" | "random_seed";
 
   /** Whether the model reasons: not by any setting, if asked, unless told not to, or always. */
@@ -123,7 +127,9 @@ export interface HostProfile {
   serialCalls: boolean;
   /** The host has the tools that its wire's vendor hosts, such as web search. */
   hostedTools: boolean;
+  /** It has tools that take free text. */
   customTools: boolean;
+  /** It has namespaces of tools. */
   namespaces: boolean;
   /** A message may declare or withdraw tools. */
   toolsInTurns: boolean;

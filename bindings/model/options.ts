@@ -11,9 +11,9 @@ export function checkEngineName(engine: EngineName | undefined): void {
 }
 
 export interface Limits {
-  /** The size of one frame. Default 32 MiB. */
+  /** The size of one frame, or of one whole response. Default 32 MiB. */
   frameBytes: number;
-  /** All that the message holds. Default 64 MiB. */
+  /** All that the message holds. Default 64 MiB. It does not apply under `content: false`. */
   contentBytes: number;
   /** Blocks, calls, unknown items and recoverable errors together. Default 100,000. */
   parts: number;
@@ -32,18 +32,20 @@ export interface ReasoningTags {
   /**
    * Where reasoning starts.
    * - `"leading"`, the default: at an opening tag that begins the answer. A tag that the answer quotes stays text.
-   * - `"implied"`: at once, for templates that put the opening tag in the prompt.
-   * - `"anywhere"`: at every opening tag.
+   * - `"implied"`: at once, for templates that put the opening tag in the prompt. A leading opening tag is skipped. It
+   *   does not apply once the server has sent reasoning in a field of its own.
+   * - `"anywhere"`: at every opening tag. A closing tag that was never opened stays text.
    */
   start?: "leading" | "implied" | "anywhere";
 }
 
+/** These are read once, when the decoder is made. */
 export interface DecodeOptions {
   /** Detected from the first frames when absent. */
   wire?: Wire;
-  /** Default: Wasm where it can start. */
+  /** Default: Wasm where it can start. `"wasm"` throws where it cannot. */
   engine?: EngineName;
-  /** A label for the host, such as `"deepseek"`. Default: the wire. */
+  /** The host's label, such as a target's `provider`. Reasoning goes back only to that host. Default: the wire. */
   provider?: string;
   /** Which of several choices to follow. Default 0. */
   choice?: number;
@@ -54,12 +56,19 @@ export interface DecodeOptions {
   thinkTags?: boolean;
   /** Move inline reasoning out of the text, given its tag and where it starts. It outranks `thinkTags`. */
   reasoningTags?: ReasoningTags;
-  /** `false` drops the values of unmodelled output items, such as hosted tools' and media, from the completion. */
+  /**
+   * Default `true`. `false` drops the values of unmodelled output items, such as hosted tools' and media, from the
+   * completion, so that they cannot be sent back.
+   */
   keepUnknown?: boolean;
-  /** `false` meters only: no content is kept. */
+  /**
+   * Default `true`. `false` only meters: `choice` stays empty, calls are not checked, and there are deltas but no whole
+   * `tool-call` or `reasoning` items.
+   */
   content?: boolean;
-  /** The status and headers, when the source is not itself a `Response`. */
+  /** The status and headers, for HTTP errors and the request id, when the source is not itself a `Response`. */
   response?: Pick<Response, "status" | "headers">;
+  /** Past one of these the stream fails, and keeps what came before. */
   limits?: Partial<Limits>;
 }
 
@@ -67,6 +76,10 @@ export interface DecodeOptions {
 type ParsedResponse =
   { [Name in "choices" | "output" | "content" | "candidates" | "steps" | "message" | "done"]?: unknown } | JsonObject;
 
+/**
+ * A body, a vendor SDK's stream of parsed events, or a whole response. Cancelling or failing closes it at once. A
+ * generator is closed with `return`, which waits for its pending read, so pass your signal to whatever it waits on.
+ */
 export type Source =
   | Response
   | ReadableStream<Uint8Array>

@@ -44,4 +44,10 @@ function deserialize(value: unknown): ProviderCallId {
   return withItemId({ callId }, itemId);
 }
 
+/**
+ * - `create` gives `undefined` for an empty id, and `withItemId` drops an empty item id.
+ * - `fromOptionalWire` takes `toolId` as the item id if it has both ids. Either one alone is the call id.
+ * - `serialize` and `deserialize` use the JSON of the Rust library rig, and throw `EmptyToolCallIdError` for an empty
+ *   call id.
+ */
 export const ProviderCallId = { create, withItemId, fromOptionalWire, serialize, deserialize };

@@ -24,18 +24,22 @@ export type Tool =
   | ({ type: "function"; parameters?: JsonObject; strict?: boolean } & Declaration)
   /** Takes free text. `format` is `{ type: "grammar", syntax, definition }`. */
   | ({ type: "custom"; format?: JsonObject } & Declaration)
+  /** A provider's own tool, such as web search. `value` goes as it is to `wire`, and is dropped for any other. */
   | { type: "hosted"; wire: Wire; value: JsonObject; cache?: CacheMark };
 
 export type ToolChoice = "auto" | "none" | "required" | { name: string; namespace?: string };
 
 export interface ModelRequest {
+  /** The target's `model` outranks this one. One of the two must name it. */
   model?: string;
+  /** Default `false`. */
   stream?: boolean;
   turns: readonly RequestTurn[];
   tools?: readonly Tool[];
   toolChoice?: ToolChoice;
   /** The names of the only tools that the model may call this time. */
   allowedTools?: readonly string[];
+  /** `false` asks for one call at a time. */
   parallelCalls?: boolean;
   maxOutputTokens?: number;
   temperature?: number;
@@ -47,21 +51,26 @@ export interface ModelRequest {
   reasoning?: { effort?: Effort; budgetTokens?: number; summary?: boolean };
   /** Claude's effort, where it does not switch thinking on. Other models take it as `reasoning.effort`. */
   effort?: Effort;
+  /** Asks for JSON, through the instructions if the target has no setting for it. */
   output?: { type: "json"; schema?: JsonObject; name?: string; description?: string; strict?: boolean };
   /**
-   * `pinned` says why no other wire can serve the request, and what its sender can do about that. With `holdsTurns`,
-   * the provider holds the start of the conversation.
+   * Any other members of the body, which go only to `wire`. `pinned` says why no other wire can serve the request, and
+   * what its sender can do about that. With `holdsTurns`, the provider holds the start of the conversation.
    */
   native?: Native & { pinned?: string; holdsTurns?: boolean };
   /** What `readRequest` could not keep as it stood. `writeRequest` lists these first. */
   changes?: readonly RequestChange[];
 }
 
+/** Where a request goes. `targetOf` in `deltafold/hosts` makes one from a name. */
 export interface Target<W extends Wire = Wire> {
   wire: W;
   /** Outranks the request's own `model`. */
   model?: string;
-  /** The host's label, as given to the decoder. With `model`, it chooses the host profile. */
+  /**
+   * The host's label, as given to the decoder. It says whose signatures are sent, and with `model` it chooses the host
+   * profile. Default: the rules of the wire's own vendor.
+   */
   provider?: string;
   /** Overrides what is known of the host and the model. */
   host?: Partial<HostProfile>;

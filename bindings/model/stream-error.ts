@@ -20,13 +20,20 @@ export type StreamError = { message: string } & (
       code: "provider" | "http";
       /** `kind` and `retryable` are on every error that is decoded. Only a completion stored by 0.1 lacks them. */
       kind?: ErrorKind;
+      /** Whether the same request may succeed later. The header `x-should-retry` outranks `kind` in this. */
       retryable?: boolean;
+      /** The HTTP status. An error under a 2xx status has one only if it states one. */
       status?: number;
+      /** The provider's own code, such as `rate_limit_exceeded`. */
       providerCode?: string;
       /** The member of the request that the provider blames. */
       param?: string;
       /** Google's typed details, such as the quota that was spent. */
       details?: JsonValue[];
+      /**
+       * From the headers `retry-after-ms` and `retry-after`, or else from the body: Google's `RetryInfo`,
+       * `resets_in_seconds`, `resets_at`, a Responses event's `headers`, or words such as "try again in 1.2s".
+       */
       retryAfterMs?: number;
       /** The provider's id for the request, which its support asks for. */
       requestId?: string;

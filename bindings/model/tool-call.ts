@@ -5,14 +5,21 @@ import { type OptionalId, ProviderCallId } from "./provider-call-id.js";
 export interface ToolCall {
   /** Unique in its completion: `provider.callId`, or minted if that is absent or taken. */
   id: string;
+  /** Only what the provider issued. */
   provider?: ProviderCallId;
   function: {
     name: string;
+    /** An object, or for a free-text call the text, which is never parsed or repaired. */
     arguments: JsonValue;
     /** The arguments as text, which keeps big integers exact. */
     argumentsJson: string;
   };
+  /** Gemini's thought signature, also where it came on Chat. */
   signature?: string;
+  /**
+   * `custom: true` marks a free-text call. Others are `extra_content` on Chat, `namespace` and `caller` on Responses,
+   * and `caller` and `toolset_name` on Anthropic.
+   */
   additionalParams?: JsonObject;
 }
 
@@ -33,4 +40,5 @@ function fromDualWire(itemId: OptionalId, callId: OptionalId, called: CalledFunc
   return identified(callId ? ProviderCallId.withItemId({ callId }, itemId) : undefined, called);
 }
 
+/** Both mint an `id` if the wire gave none. Without its `callId`, `fromDualWire` gives a call with no `provider`. */
 export const ToolCall = { fromWire, fromDualWire };

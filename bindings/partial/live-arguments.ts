@@ -7,14 +7,20 @@ import { createPartialJson, type PartialJson } from "./partial-json.js";
 export interface LiveCall extends Omit<PartialJson, "push"> {
   readonly internalCallId: string;
   readonly name: string | undefined;
-  /** `dropped`: the call was cut short, malformed or taken back, and must not be run. */
+  /**
+   * - `streaming`: more may come. A call stays so if its stream is cancelled.
+   * - `delivered`: the value equals the delivered arguments, also where the fragments were missing or said otherwise.
+   * - `dropped`: the call was cut short, malformed or taken back, and must not be run. The value stays as it was.
+   */
   readonly status: "streaming" | "delivered" | "dropped";
 }
 
 export interface LiveArguments {
   /** Takes any item of a stream, and returns the call that it concerns, if there is one. */
   push(item: StreamItem): LiveCall | undefined;
-  /** By `internalCallId`, in the order in which they began. */
+  /**
+   * By `internalCallId`, in the order in which they began. It only grows, so use one for each stream or conversation.
+   */
   readonly calls: ReadonlyMap<string, LiveCall>;
 }
 

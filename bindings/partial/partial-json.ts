@@ -2,12 +2,24 @@ import type { JsonValue } from "../util/json.js";
 import { GrowingValue } from "./growing-value.js";
 import { StringReader } from "./string-reader.js";
 
+/**
+ * Parses JSON as it arrives. The value only grows, except that a repeated key replaces its member, and at the end it
+ * equals `JSON.parse` of the text.
+ * - A member appears when its value does, and a literal when it is whole.
+ * - A string shows neither half an escape nor half a surrogate pair.
+ * - A number appears when a comma, a closing bracket or white space follows it, so push `" "` after a bare number.
+ * Only memory limits the depth. A long string takes under 5 bytes a character, however small its fragments are.
+ */
 export interface PartialJson {
   /** Takes the next piece of the text. From the first character that is not JSON, all input is ignored. */
   push(fragment: string): void;
-  /** The value so far, updated in place. */
+  /** The value so far, updated in place at no cost. It shares containers with snapshots, so do not change it. */
   readonly value: JsonValue | undefined;
-  /** The value so far, never changed afterwards. Whatever did not change since the last one keeps its identity. */
+  /**
+   * The value so far, never changed afterwards. Whatever did not change since the last one keeps its identity, as
+   * `useSyncExternalStore` requires. It copies each container on a changed path, so taking one after every fragment of
+   * a very long array is quadratic: take one for each render.
+   */
   snapshot(): JsonValue | undefined;
 }
 

@@ -25,6 +25,7 @@ export interface ReplayOptions<W extends Wire = Wire> {
 export interface Replay<W extends Wire> {
   /** The wire's `messages`, `input` or `contents`. */
   messages: WireMessage[W][];
+  /** All that was dropped, rewritten or filled in. Past 1,000 entries, the last counts the rest. */
   changes: ReplayChange[];
 }
 

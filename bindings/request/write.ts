@@ -18,6 +18,7 @@ export interface WrittenRequest<Body = WireBody[Wire]> {
   /** All that the wire needs, with the target's `key` if it has one. */
   headers: Record<string, string>;
   body: Body;
+  /** All that was dropped, rewritten or filled in. Past 1,000 entries, the last counts the rest. */
   changes: RequestChange[];
   /** By the name that was sent, which is the name that the model will call. Tools that went as they were have no entry. */
   aliases: Map<string, ToolAlias>;

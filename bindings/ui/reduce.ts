@@ -89,7 +89,10 @@ function complete(view: View, { final }: Item<"final">): View {
   return { ...view, status: "complete", parts, usage: final.usage };
 }
 
-/** The view after one more item. Parts that did not change keep their identity, and a view that has ended stays as it is. */
+/**
+ * The view after one more item. It is pure, and costs one copy of `parts`. Parts that did not change keep their
+ * identity, and a view that has ended stays as it is.
+ */
 export function reduceItem(view: View, item: ViewItem): View {
   if (view.status !== "streaming") return view;
   switch (item.type) {
