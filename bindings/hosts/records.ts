@@ -40,6 +40,7 @@ const OPENAI_CHAT: HostWire = {
       refusedMembers: SWITCHES },
     { match: /audio/, media: [...CHAT_MEDIA, "audio"] },
     { family: "gpt", match: /^(o\d|gpt-[5-9](?!.*(chat|search)))/, tokenLimitField: "max_completion_tokens" },
+    { family: "gpt", match: /^o\d/, serialCalls: false },
     { family: "gpt", from: 5, customTools: true, sharedMembers: [...SHARED, "verbosity"] },
     { family: "gpt", from: 5.4, match: /^(?!.*(chat|search))/, toolsWhileReasoning: false },
     MARKS_FROM_5_6,
@@ -162,7 +163,7 @@ export const HOSTS: readonly HostRecord[] = [
       locate: (setting, { base }) => (base ? {} : { origin: `https://bedrock-runtime.${setting(["AWS_REGION", "AWS_DEFAULT_REGION"])}.amazonaws.com` }),
     },
     wires: {
-      bedrock: { hostedTools: true, models: [{ family: "claude", issuer: "anthropic" }] },
+      bedrock: { hostedTools: true, models: [{ family: "claude", issuer: "anthropic" }, { match: /^(gpt-oss|qwen3|glm)/, maxStops: 0 }] },
       anthropic: {
         ...CLAUDE, ...BEARER, serves: "claude", billingLine: false, pathPrefix: "", headers: {}, betasIn: ["anthropic_beta"],
         paths: ["/model/{model}/invoke", "/model/{model}/invoke-with-response-stream"],
@@ -276,7 +277,7 @@ export const HOSTS: readonly HostRecord[] = [
         ...OLDER_CHAT, ...THINKING_SWITCH, maxTemperature: 1, maxStops: 5, emptyTurns: false,
         models: [
           { match: /^(moonshot-v1|kimi-k2-(\d{4}|turbo))/, reasons: "never" },
-          { match: /^kimi-k(2-[5-9](?!\d)|[3-9])/, reasons: "by-default", sampling: "never", forcedCalls: "unless-reasoning", requiresReasoning: true },
+          { match: /^kimi-k(2-[5-9](?!\d)|[3-9])/, reasons: "by-default", sampling: "never", maxTopP: 0, forcedCalls: "unless-reasoning", requiresReasoning: true },
           { match: /thinking/, reasons: "always", requiresReasoning: true },
           { match: /^kimi-k[3-9]/, effortField: "reasoning_effort", efforts: "unknown" },
         ],

@@ -50,6 +50,37 @@ test.each([
   ["Unsupported value: 'messages[1].role' does not support 'system' with this model.", { history: [said("system")] }, (sent) => roles(sent) === "user,developer"],
   ["System message must be at the beginning.", { history: [said("system")] }, (sent) => roles(sent) === "user,user"],
   ["Conversation roles must alternate user/assistant/user/assistant/...", { history: [said("user")] }, (sent) => roles(sent) === "user"],
+  ["max_tokens: Must be less than 8193", { max_tokens: 32000 }, (sent) => sent.max_tokens === 8192],
+  ["invalid params, model[m] does not support max tokens > 16384", { max_tokens: 32000 }, (sent) => sent.max_tokens === 16384],
+  ["max_tokens (32000) exceeds model's maximum output tokens (16384)", { max_tokens: 32000 }, (sent) => sent.max_tokens === 16384],
+  ["#/max_tokens: 32000 is not less or equal to 8192", { max_tokens: 32000 }, (sent) => sent.max_tokens === 8192],
+  ["max_tokens=32000 cannot be greater than max_model_len=max_total_tokens=8192.", { max_tokens: 32000 }, (sent) => sent.max_tokens === 4096],
+  ["This model's maximum context length is 32768 tokens. However, you requested 74000 tokens (10000 in the messages, 64000 in the completion).", { max_tokens: 64000 }, (sent) => sent.max_tokens === 22768],
+  ["This endpoint's maximum context length is 32768 tokens. However, you requested about 45000 tokens (10000 of text input, 3000 of tool input, 32000 in the output).", { max_tokens: 32000 }, (sent) => sent.max_tokens === 19768],
+  ["This model's maximum context length is 32768 tokens. However, you requested 32000 output tokens and your prompt contains at least 769 input tokens, for a total of at least 32769 tokens.", { max_tokens: 32000 }, (sent) => sent.max_tokens === 15999],
+  ["`inputs` tokens + `max_new_tokens` must be <= 8193. Given: 1000 `inputs` tokens and 32000 `max_new_tokens`", { max_tokens: 32000 }, (sent) => sent.max_tokens === 7193],
+  ["Unknown parameter: 'max_tokens'.", { max_tokens: 9 }, (sent) => sent.max_completion_tokens === 9],
+  ["The thinking budget 32768 is invalid. Please choose a value between 512 and 24576.", { enable_thinking: true, thinking_budget: 32768 }, (sent) => sent.thinking_budget === 24576],
+  ["Thinking level MINIMAL is not supported for this model.", { reasoning_effort: "minimal" }, (sent) => sent.reasoning_effort === "low"],
+  ["Your organization must be verified to generate reasoning summaries.", { reasoning: { summary: "auto", effort: "low" } }, (sent) => !sent.reasoning.summary && sent.reasoning.effort === "low"],
+  ["This model doesn't support the temperature field.", { temperature: 1 }, (sent) => !("temperature" in sent)],
+  ["invalid top_p: only 0.95 is allowed for this model", { top_p: 1 }, (sent) => !("top_p" in sent)],
+  ["Temperature should be in [0.0, 2.0)", { temperature: 2 }, (sent) => sent.temperature === 1.99],
+  ["top_p must be in (0, 1], got 0.0.", { top_p: 0 }, (sent) => sent.top_p === 0.01],
+  ["'stop' : maximum number of items is 2", { stop: ["x", "y", "z"] }, (sent) => sent.stop.length === 2],
+  ["Argument not supported on this model: presencePenalty", { presence_penalty: 1 }, (sent) => !sent.presence_penalty],
+  ["Penalty is not enabled for models/m", { frequency_penalty: 1 }, (sent) => !sent.frequency_penalty],
+  ["Unrecognized request arguments supplied: store, metadata", { store: true, metadata: {} }, (sent) => !sent.store && !sent.metadata],
+  ["relay does not support parameters: ['store', 'user'], for model=m", { store: true, user: "a" }, (sent) => !sent.store && !sent.user],
+  ['Unknown name "topLogits" at \'generation_config\': Cannot find field.', { generationConfig: { topLogits: 1 } }, (sent) => !sent.generationConfig.topLogits],
+  ["System role not supported", { history: [said("system")] }, (sent) => roles(sent) === "user,user"],
+  ["Unexpected message role.", { history: [said("developer")] }, (sent) => roles(sent) === "user,user"],
+  ["Last message must have role `user`.", { history: [said("assistant")] }, (sent) => roles(sent) === "user,assistant,user"],
+  ["the message at position 1 with role 'assistant' must not be empty", { history: [said("assistant", { content: "" }), said("user")] }, (sent) => roles(sent) === "user,user"],
+  ["Invalid 'tools[0].function.name': string too long. Expected a string with maximum length 20.", { tools: [{ function: { name: "f".repeat(30) } }] }, (sent) => sent.tools[0].function.name.length === 20],
+  ["Tool choice must be auto", { tools, tool_choice: "required" }, (sent) => !sent.tool_choice && sent.tools.length === 1],
+  ["json mode cannot be combined with tool/function calling", { tools, response_format: { type: "json_object" } }, (sent) => !sent.response_format && sent.tools.length === 1],
+  ["Store must be set to false", { store: true }, (sent) => sent.store === false],
 ])("%s", async (message, members, isCured) => {
   const request = requestOf("openai-chat", members);
   const target = relay("openai-chat");
@@ -65,6 +96,13 @@ test.each([
   [400, "Unsupported parameter: 'tools' is not supported with this model.", "tools"],
   [400, "Unknown parameter: 'messages[0].content[1].image_url'."],
   [400, "image input is not supported"],
+  [400, "library/kimi-k2-thinking:latest does not support tools"],
+  [400, "Audio is not supported for the model qwen3-thinking"],
+  [400, "Invalid schema for function 'think': 'oneOf' is not allowed."],
+  [400, "tool call validation failed: parameters for tool oven did not match schema: temperature must be <= 30"],
+  [400, "Unknown parameter: 'input[3].call_id'.", "input[3].call_id"],
+  [400, `Unknown name "googleSearch" at 'tools[0]': Cannot find field.`],
+  [400, 'Unknown name "cachedContent": Cannot find field.'],
   [400, "prompt is too long: 250000 tokens > 200000 maximum"],
   [
     400,
@@ -131,4 +169,21 @@ describe.skipIf(loadRefusals().length === 0)("the recorded refusals", () => {
     const { path } = requestOf(wire);
     expect(isCured(translated({ path, body: request }, cure).sent)).toBe(true);
   });
+});
+
+test.each([
+  ["openai-chat", "openai", "o4-mini", { max_tokens: 128000 }, { max_completion_tokens: 100000 }],
+  ["openai-chat", "openai", "gpt-5-chat-latest", { max_tokens: 32000 }, { max_tokens: 16384 }],
+  ["openai-chat", "openai", "o4-mini", { tools, parallel_tool_calls: false }, { parallel_tool_calls: undefined }],
+  ["openai-chat", "moonshot", "kimi-k2.5", { top_p: 1 }, { top_p: undefined }],
+  [
+    "bedrock",
+    "bedrock",
+    "openai.gpt-oss-120b-1:0",
+    { stop: ["x"], max_tokens: 9 },
+    { inferenceConfig: { maxTokens: 9 } },
+  ],
+])("a known refusal needs no cure: %s, %s, %s, %j", (wire, provider, model, members, expected) => {
+  const { sent } = translated(requestOf("openai-chat", members), { wire, provider, model });
+  expect(Object.keys(expected).map((name) => sent[name])).toStrictEqual(Object.values(expected));
 });
