@@ -1,16 +1,23 @@
 // A user talks over the agent. The history keeps only what was heard, and the next request is still valid.
+// Name a host, as in `node examples/barge-in.js ollama/qwen3`, or none for a script.
 import { createStage } from "deltafold/frames";
+import { targetOf } from "deltafold/hosts";
 import { writeRequest } from "deltafold/request";
-import { hostFor, post } from "./support/hosts.js";
+import { scriptedTarget } from "./support/hosts.js";
 
-const host = await hostFor("anthropic", "ANTHROPIC", [
+const script = [
   { text: "Once upon a time, a very long story began, and it went on and on.".split(/(?= )/), pauseMs: 20 },
   { text: ["They lived ", "happily."] },
-]);
+];
+const [name] = process.argv.slice(2);
+const target = name ? targetOf(name) : await scriptedTarget("anthropic", script);
 
 const stage = createStage({
-  generate: (history, signal) =>
-    post(host, writeRequest({ turns: history, stream: true }, { wire: host.wire, model: host.model }), signal),
+  generate(turns, signal) {
+    const { url, headers, body } = writeRequest({ turns, stream: true }, target);
+    return fetch(url, { method: "POST", headers, body: JSON.stringify(body), signal });
+  },
+  decode: { provider: target.provider },
   onError: (error) => {
     console.error(error.message);
     process.exitCode = 1;

@@ -1,16 +1,20 @@
 // One agent loop for any provider: an image, a tool, and a failover in mid-conversation.
+// Name the hosts to try in order, as in `node examples/tool-loop.js openai/gpt-5.2 ollama/qwen3-vl`, or none for a script.
 import { fold } from "deltafold";
+import { targetOf } from "deltafold/hosts";
 import { writeRequest } from "deltafold/request";
-import { hostFor, post } from "./support/hosts.js";
+import { scriptedTarget } from "./support/hosts.js";
 
 const weatherIn = (city) => ({ id: `call_${city}`, name: "weather", fragments: ['{"city":', `"${city}"}`] });
-const hosts = [
-  await hostFor("openai-responses", "OPENAI", [
+const scripted = async () => [
+  await scriptedTarget("openai", [
     { reasoning: ["I need the weather."], signature: "c2lnbmVk", calls: [weatherIn("Oslo")] },
     { status: 503, message: "The engine is currently overloaded." },
   ]),
-  await hostFor("anthropic", "ANTHROPIC", [{ calls: [weatherIn("Lima")] }, { text: ["Lima is warmer."] }]),
+  await scriptedTarget("anthropic", [{ calls: [weatherIn("Lima")] }, { text: ["Lima is warmer."] }]),
 ];
+const names = process.argv.slice(2);
+const targets = names.length > 0 ? names.map((name) => targetOf(name)) : await scripted();
 
 const parameters = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
 const tools = [{ type: "function", name: "weather", description: "Today's temperature in a city.", parameters }];
@@ -32,19 +36,17 @@ const turns = [
 ];
 
 async function ask() {
-  const [host] = hosts;
-  const request = writeRequest(
-    { turns, tools, stream: true, maxOutputTokens: 2048 },
-    { wire: host.wire, model: host.model },
-  );
-  for (const change of request.changes) console.log(`  (${change.message})`);
+  const [target] = targets;
+  const { url, headers, body, changes } = writeRequest({ turns, tools, stream: true, maxOutputTokens: 2048 }, target);
+  for (const change of changes) console.log(`  (${change.message})`);
   try {
-    return await fold(await post(host, request));
+    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
+    return await fold(response, { provider: target.provider });
   } catch (error) {
     // A bad request would fail again, so only a retryable error or an answer that was cut moves on.
     const { retryable, kind, code } = error.cause ?? {};
-    if (!(retryable || code === "truncated") || hosts.length === 1) throw error;
-    console.log(`${hosts.shift().wire} failed: ${kind ?? code}`);
+    if (!(retryable || code === "truncated") || targets.length === 1) throw error;
+    console.log(`${targets.shift().provider} failed: ${kind ?? code}`);
     return ask();
   }
 }
@@ -53,9 +55,9 @@ for (let step = 0; step < 8; step++) {
   const completion = await ask();
   const results = [];
   for (const part of completion.choice) {
-    if (part.type === "text") console.log(`${completion.wire} says: ${part.text}`);
+    if (part.type === "text") console.log(`${completion.provider} says: ${part.text}`);
     if (part.type !== "tool-call") continue;
-    console.log(`${completion.wire} calls: ${part.function.name} ${part.function.argumentsJson}`);
+    console.log(`${completion.provider} calls: ${part.function.name} ${part.function.argumentsJson}`);
     results.push({ toolCallId: part.id, content: runTool(part.function.arguments) });
   }
   turns.push({ role: "assistant", completion, results });

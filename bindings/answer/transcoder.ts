@@ -16,7 +16,7 @@ const UI_WRITERS = { "ai-sdk-ui": AiSdkUiStreamWriter, "ag-ui": AgUiStreamWriter
 export interface TranscodeOptions extends DecodeOptions, Pick<WriterOptions, "threadId" | "runId"> {
   /**
    * A client's wire, `ai-sdk-ui` for the AI SDK's `useChat`, which gets the model and the usage as the message's
-   * metadata, or `ag-ui` for `@ag-ui/client`.
+   * metadata, or `ag-ui` for `@ag-ui/client`, which gets an error for any call that was cut.
    */
   to: ClientWire | keyof typeof UI_WRITERS;
 }

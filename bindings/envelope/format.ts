@@ -1,5 +1,5 @@
 // The envelope: what a client's wire has no place for, as one string that the client sends back. Clients store their
-// conversations, so every version that was ever written must stay readable. docs/envelope.md describes version 1.
+// conversations, so every version that was ever written must stay readable. docs/formats.md describes version 1.
 import { ENVELOPE_MARKER } from "../codec/answer/envelope-marker.js";
 import type { ParseBudget } from "../codec/request/parse-budget.js";
 import type { Reasoning } from "../model/content.js";

@@ -3,29 +3,27 @@ import { syntheticChunks } from "../support/bodies.js";
 import { sendChunks, serve } from "../support/loopback.js";
 import { runNode } from "../support/run.js";
 
-// Cleared, so that a developer's own settings never send a test to a real host.
-const scripted = { OPENAI_BASE_URL: "", ANTHROPIC_BASE_URL: "" };
-const linesOf = async (example, env) => {
-  const { code, stdout, stderr } = await runNode([`examples/${example}.js`], { env: { ...scripted, ...env } });
+const linesOf = async (example, names = [], env) => {
+  const { code, stdout, stderr } = await runNode([`examples/${example}.js`, ...names], { env });
   expect([code, stderr]).toStrictEqual([0, ""]);
   return stdout.trimEnd().split("\n");
 };
 
 test("the tool loop fails over in mid-conversation", async () => {
   expect((await linesOf("tool-loop")).filter((line) => !line.startsWith("  ("))).toStrictEqual([
-    'openai-responses calls: weather {"city":"Oslo"}',
-    "openai-responses failed: overloaded",
+    'openai calls: weather {"city":"Oslo"}',
+    "openai failed: overloaded",
     'anthropic calls: weather {"city":"Lima"}',
     "anthropic says: Lima is warmer.",
   ]);
 });
 
-test("the tool loop uses a base URL and key when given them", async () => {
+test("the tool loop reaches the host that is named", async () => {
   const OPENAI_BASE_URL = await serve(({ url, headers }, response) =>
     sendChunks(response, syntheticChunks("openai-responses", { text: [`${url} ${headers.authorization}`] })),
   );
-  expect(await linesOf("tool-loop", { OPENAI_BASE_URL, OPENAI_API_KEY: "k", OPENAI_MODEL: "m" })).toStrictEqual([
-    "openai-responses says: /v1/responses Bearer k",
+  expect(await linesOf("tool-loop", ["openai/m"], { OPENAI_BASE_URL, OPENAI_API_KEY: "k" })).toStrictEqual([
+    "openai says: /v1/responses Bearer k",
   ]);
 });
 

@@ -9,7 +9,7 @@ import { saying } from "./staged.js";
 const AsyncFunction = (async () => {}).constructor;
 
 test("the documented loop keeps speaking while a tool runs, and carries on after a cough", async () => {
-  const [, example] = /```js\n(.*?)```/s.exec(readFileSync("docs/frames.md", "utf8"));
+  const [, example] = /```js\n(.*?)```/s.exec(readFileSync("docs/voice.md", "utf8"));
   const callThenFiller = anthropicBody(
     messageStart(),
     block(0, { type: "tool_use", id: "a", name: "lookup", input: { q: 1 } }),

@@ -1,4 +1,4 @@
-// What docs/runtimes.md says of CommonJS and TypeScript, held against the packed package.
+// What docs/start.md says of CommonJS and TypeScript, held against the packed package.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, inject, test } from "vitest";
