@@ -1,6 +1,6 @@
 // The examples of the README and of docs/, run as they are printed, against the built package.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { hosts } from "../../bindings/hosts/index.js";
@@ -203,7 +203,7 @@ test("the manual names every entry, and every value that one exports", async () 
   const names = await Promise.all(
     entries.map(async ([path, files]) => [
       `deltafold${path.slice(1)}`,
-      ...Object.keys(await import(`../../${files.default}`)),
+      ...Object.keys(await import(resolve(files.default))),
     ]),
   );
   expect(names.flat().filter((name) => !new RegExp(`\\b${name}\\b`).test(manual))).toStrictEqual([]);
