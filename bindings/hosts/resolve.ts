@@ -47,7 +47,7 @@ function build(wire: Wire, provider: string | undefined, spelled: string, isCaut
   ) as unknown as Profile;
 }
 
-/** Clients choose model names, so both the number of remembered profiles and the part of a name that counts are capped. */
+/** Clients choose models, and labels in envelopes, so the number of profiles and the part of a name that counts are capped. */
 const MAX_PROFILES = 256;
 const MAX_NAME = 256;
 const profiles = new Map<
@@ -61,9 +61,9 @@ export function profileOf(wire: Wire, provider: string | undefined, model = "", 
   const known = profiles.get(model) ?? [];
   for (const each of known)
     if (each.wire === wire && each.provider === provider && each.isCautious === isCautious) return each.profile;
-  const profile = build(wire, provider, model.slice(0, MAX_NAME), isCautious);
+  const profile = build(wire, provider?.slice(0, MAX_NAME), model.slice(0, MAX_NAME), isCautious);
   if (remembered++ % MAX_PROFILES === 0) profiles.clear();
-  if (model.length <= MAX_NAME)
+  if (model.length <= MAX_NAME && (provider ?? "").length <= MAX_NAME)
     profiles.set(model, [...(profiles.get(model) ?? []), { wire, provider, isCautious, profile }]);
   return profile;
 }

@@ -1,5 +1,6 @@
 // What is known of hosts and models, as it shows in the requests that they are sent.
 import { expect, test } from "vitest";
+import { profileOf } from "../../bindings/hosts/resolve.js";
 import { requestOf, translated } from "../gateway/exchange-support.js";
 import { write } from "../request/support.js";
 
@@ -99,4 +100,9 @@ test("llama.cpp gets a pattern without anchors in words", () => {
     a: { type: "string", description: "(pattern: \\S)" },
   });
   expect(changes).toMatchObject([{ kind: "rewritten", what: "tool" }]);
+});
+
+test("a long label, as a client can put in an envelope, is not remembered", () => {
+  const label = "p".repeat(1000);
+  expect(profileOf("anthropic", label)).not.toBe(profileOf("anthropic", label));
 });

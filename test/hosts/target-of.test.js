@@ -17,6 +17,19 @@ const VERTEX = { GOOGLE_CLOUD_PROJECT: "acme", GOOGLE_CLOUD_LOCATION: "us-east5"
 const BEDROCK = { AWS_REGION: "us-west-2", AWS_BEARER_TOKEN_BEDROCK: KEY };
 const key = (variable) => ({ [variable]: KEY });
 
+test.each([
+  ["ollama/m", { OLLAMA_HOST: ":11500" }, "http://localhost:11500/api/chat"],
+  ["ollama/m", { OLLAMA_HOST: "[::1]" }, "http://[::1]:11434/api/chat"],
+  ["ollama/m", { OLLAMA_BASE_URL: "http://a.example/api/chat" }, "http://a.example/api/chat"],
+  [
+    "azure/d",
+    { ...AZURE, AZURE_OPENAI_ENDPOINT: "https://a.example/openai/deployments/d" },
+    "https://a.example/openai/v1/responses",
+  ],
+])("%s takes its address as its vendor spells it: %j", (name, env, url) => {
+  expect(reach(name, env)[0]).toBe(url);
+});
+
 /** A new host needs its record, and a row here. */
 // biome-ignore format: a table
 const ADDRESSES = [
