@@ -46,8 +46,8 @@ const layers = {
       contents: LAYERS[path].map((file) => `export * from "${file}";`).join(""),
       resolveDir: ".",
     }));
-    plugin.onResolve({ filter: /\.ts$/ }, async ({ kind, path, resolveDir }) => {
-      if (kind !== "entry-point") return undefined;
+    plugin.onResolve({ filter: /\.[jt]s$/ }, async ({ kind, path, resolveDir }) => {
+      if (kind !== "entry-point" && kind !== "dynamic-import") return undefined;
       return { ...(await plugin.resolve(path, { kind: "import-statement", resolveDir })), pluginData: "entry" };
     });
     plugin.onLoad({ filter: /\.ts$/ }, ({ path, pluginData }) =>
@@ -60,11 +60,11 @@ const layers = {
 async function bundle(outdir, entries, resolveWasm, withAddresses = false) {
   const setup = (plugin) => {
     plugin.onResolve({ filter: /^deltafold:/ }, ({ path }) => resolveWasm(MODULES[path]));
+    const built = (file) => () => ({ path: `${outdir === "dist" ? "." : ".."}/${file}`, external: true });
     // Every build imports the one `RequestError`, so that `instanceof` holds whichever entry threw.
-    plugin.onResolve({ filter: /\/request-error\.js$/ }, () => ({
-      path: `${outdir === "dist" ? "." : ".."}/request-error.js`,
-      external: true,
-    }));
+    plugin.onResolve({ filter: /\/request-error\.js$/ }, built("request-error.js"));
+    // The server and the command take hosts' addresses from the one entry that has them.
+    plugin.onResolve({ filter: /\/hosts\/index\.js$/ }, built("hosts.js"));
     // One character a byte, which compresses far better than base64.
     plugin.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
       contents: readFileSync(`build/${path}`, "latin1"),

@@ -29,6 +29,8 @@ export class Reply implements Disposable {
   /** Set once it has ended, or its client has left. */
   closed = false;
   attempt: Attempt | undefined;
+  /** What the client was told, if it was a failure. */
+  failure: ClientError | undefined;
   /** The upstream's headers that go out with status 200. */
   headers: Record<string, string> = {};
   readonly output = new OutputBuffer();
@@ -80,6 +82,7 @@ export class Reply implements Disposable {
 
   /** Ends with an HTTP error if nothing has been sent, and otherwise with the wire's failure event. */
   fail(error: ClientError): void {
+    this.failure = error;
     const { wire, jsonArray } = this.form;
     const { status, headers, json } = errorAnswer(error, wire);
     this.write();

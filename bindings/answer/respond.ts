@@ -4,15 +4,17 @@ import { Reply } from "./reply.js";
 import type { AnswerResponder } from "./responder.js";
 
 /** nginx's status for a client that left. Nobody receives it, but a gateway may log it. */
-const CLIENT_LEFT = 499;
+export const CLIENT_LEFT = 499;
 /** A body that has no reader by now may have been dropped. The upstream is read ahead, so that its answer can end. */
 const READ_AHEAD_AFTER_MS = 100;
 const READ_AHEAD_BYTES = 2 ** 20;
 /** A body that has no reader after this much longer has been dropped. */
 const DROPPED_AFTER_MS = 10_000;
 
+type Reader = Pick<AnswerResponder, "push" | "end" | "fail" | "awaitsEnd">;
+
 /** Makes the responder for one upstream. It must call `onFinish` when that has finished. */
-export type OpenResponder = (reply: Reply, onFinish: () => void) => AnswerResponder;
+export type OpenResponder = (reply: Reply, onFinish: () => void) => Reader;
 
 /** Makes a `Response` of what its reply writes, and gives a responder the upstream's body as the client reads. */
 export class ResponseSink implements AnswerSink {
@@ -20,11 +22,11 @@ export class ResponseSink implements AnswerSink {
   readonly reply: Reply;
   private resolve!: (response: Response) => void;
   private reject!: (error: unknown) => void;
-  private head: ResponseInit = {};
+  head: ResponseInit = {};
   /** Present once a streamed response has been handed over. */
   private controller: ReadableStreamDefaultController<Uint8Array> | undefined;
   /** The upstream that is being read. */
-  private source: { chunks: Chunks; responder: AnswerResponder; isReading: boolean } | undefined;
+  private source: { chunks: Chunks; responder: Reader; isReading: boolean } | undefined;
   /** Whether the client has been given something since it last asked. If not, the next chunk is read unasked. */
   private wrote = false;
   private aheadBytes = 0;

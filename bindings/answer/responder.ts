@@ -105,6 +105,11 @@ export class AnswerResponder implements Responder, Attempt {
     return !this.finished && this.decoder.awaitsEnd;
   }
 
+  /** Whether the client's stream has content, after which no other upstream can answer. */
+  get hasContent(): boolean {
+    return this.sequencer?.started === true;
+  }
+
   push(chunk: Uint8Array): void {
     if (this.finished) return;
     try {

@@ -8,7 +8,18 @@ import { complaint } from "./terminal.js";
 type Command = (args: string[]) => Promise<number>;
 
 /** A first argument that names none of these is for `inspect`, so a file of such a name is given as `./name`. */
-const SUBCOMMANDS = new Map<string, Command>();
+const SUBCOMMANDS = new Map<string, Command>([
+  // Each is loaded when it is asked for, so that inspecting a file starts quickly.
+  ["serve", async (args) => (await import("./serve.js")).serve(args)],
+  ["run", async (args) => (await import("./run.js")).run(args)],
+  ["hosts", async (args) => (await import("./hosts.js")).listHosts(args)],
+]);
+
+const COMMANDS_HELP = `Other commands, each with its own --help:
+  deltafold run --to <target> -- <program>   run claude, codex or gemini on any model
+  deltafold serve --to <target>              serve a gateway
+  deltafold hosts                            list the hosts, and whose keys are set
+`;
 
 const MISTAKE = 2;
 /** What a shell reports for a program that SIGPIPE ended. */
@@ -18,7 +29,7 @@ async function main(args: string[]): Promise<number> {
   const subcommand = SUBCOMMANDS.get(args[0] ?? "");
   if (subcommand) return subcommand(args.slice(1));
   if (args.includes("--help") || args.includes("-h")) {
-    process.stdout.write(INSPECT_HELP);
+    process.stdout.write(`${INSPECT_HELP}\n${COMMANDS_HELP}`);
   } else if (args.includes("--version") || args.includes("-v")) {
     const { version } = JSON.parse(await readFile(new URL("../package.json", import.meta.url), "utf8"));
     process.stdout.write(`${version}\n`);

@@ -6,7 +6,8 @@ import { expect, test } from "vitest";
 /** A folder of `bindings/` imports only from itself and from those before it. */
 const ORDER = [
   ...["util", "model", "engines", "accumulator", "hosts", "codec", "wires"],
-  ...["decoder", "request", "replay", "envelope", "answer", "gateway", "frames", "partial", "ui", "captures", "cli"],
+  ...["decoder", "request", "replay", "envelope", "answer", "gateway", "server", "node"],
+  ...["frames", "partial", "ui", "captures", "cli"],
 ];
 
 function importsOf(file) {

@@ -6,7 +6,7 @@ import { build } from "esbuild";
 import { describe, expect, inject, test } from "vitest";
 import { outputOf, tool } from "./support.js";
 
-const ENTRIES = ["", "/ts", "/replay", "/request", "/frames", "/partial", "/ui", "/gateway", "/hosts"];
+const ENTRIES = ["", "/ts", "/replay", "/request", "/frames", "/partial", "/ui", "/gateway", "/hosts", "/server"];
 /** For each wire, a name that only its reader knows. */
 const WIRE_FIELDS = [
   "reasoning_details",
