@@ -1,8 +1,7 @@
-// One gateway in a process of its own, so that its CPU time can be read apart from the load's.
+// A gateway to compare with, in a process of its own, so that its CPU time can be read apart from the load's.
 import { once } from "node:events";
 import { createServer, request as post } from "node:http";
 import { createRequire } from "node:module";
-import { createGateway } from "../../examples/gateway/node-gateway.js";
 import { HAND_ROLLED } from "../contenders/hand-rolled-transcoder.js";
 
 const { name, port, upstream, key, from, target } = JSON.parse(process.argv[2]);
@@ -34,7 +33,6 @@ function handRolled(request, response) {
 const START = {
   "byte pipe": () => listen(createServer(pipe)),
   "hand-rolled": () => listen(createServer(handRolled)),
-  deltafold: () => listen(createGateway({ upstream, target, keyHeaders: { authorization: key }, log() {} })),
   "@musistudio/llms": async () => {
     const { default: Server } = createRequire(import.meta.url)("@musistudio/llms");
     const providers = [{ name: "scripted", api_base_url: upstream, api_key: key, models: [target.model] }];
@@ -42,7 +40,5 @@ const START = {
   },
 };
 
-process.on("disconnect", () => process.exit());
 await START[name]();
-process.on("message", () => process.send(process.cpuUsage()));
-process.send("listening");
+console.error("listening");

@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 export const title =
-  "Anthropic to Chat, 400 KB in and 600 deltas back, over loopback (the gateway's ms of CPU an exchange)";
+  "`deltafold serve`, 400 KB in and 600 deltas back, over loopback (the gateway's ms of CPU an exchange)";
 
 /** Runs its arguments in a Linux network namespace that has only loopback, so that a peer can reach nothing else. */
 const ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];

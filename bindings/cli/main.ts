@@ -45,6 +45,11 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 process.exitCode = await main(process.argv.slice(2)).catch((error: unknown) => {
-  process.stderr.write(complaint(messageOf(error)));
+  const [name = ""] = process.argv.slice(2);
+  const isAboutFlags = SUBCOMMANDS.has(name) && `${Object(error).code}`.startsWith("ERR_PARSE_ARGS");
+  const message = messageOf(error);
+  process.stderr.write(
+    complaint(isAboutFlags ? `${message.split(/\.\s/, 1)[0]}. See deltafold ${name} --help` : message),
+  );
   return MISTAKE;
 });

@@ -101,13 +101,7 @@ export class HeldRequest {
     const others = memory.held - buffer.length;
     // A body leaves as much room as it takes, so that large ones cannot shut out small ones.
     if (others > 0 && others + 2 * capacity > heldBytes) {
-      throw new Refusal(
-        503,
-        "overloaded",
-        "overloaded",
-        "The gateway holds too many requests. Try again",
-        BUSY_RETRY_MS,
-      );
+      throw new Refusal(503, "server", "busy", "The gateway holds too many requests. Try again", BUSY_RETRY_MS);
     }
     this.buffer = new Uint8Array(capacity);
     this.buffer.set(buffer);

@@ -2,7 +2,6 @@ import { json } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { framesOf } from "../support/bodies.js";
 import { says } from "../support/events.js";
-import { startGateway } from "../support/gateway-server.js";
 import { sendChunks, serve } from "../support/loopback.js";
 import {
   FINAL_TEXT,
@@ -14,12 +13,17 @@ import {
 } from "../support/scripted-upstream.js";
 import { AGENTS, NOTE, runAgent, workspace } from "./agents.js";
 
+const HOSTS = { anthropic: "anthropic", "openai-responses": "openai", gemini: "gemini", "openai-chat": "openrouter" };
+const scripted = async ({ wire, model }, handler) => ({
+  to: `${HOSTS[wire]}:${wire}/${model}`,
+  origin: await serve(handler),
+});
+
 describe.each(Object.entries(AGENTS))("%s", (_, agent) => {
   test.each(SIGNING_TARGETS)("finishes a tool loop on $wire, which gets its signature back", async (target) => {
     const folders = workspace();
     const { handler, requests } = toolLoopUpstream(target.wire, agent.call(folders.project));
-    const base = await startGateway(await serve(handler), target);
-    const { code, stdout, stderr } = await runAgent(agent.setUp(base), folders);
+    const { code, stdout, stderr } = await runAgent(agent, await scripted(target, handler), folders);
     expect({ code, stdout }, stderr).toStrictEqual({ code: 0, stdout: expect.stringContaining(FINAL_TEXT) });
     // Gemini CLI drops thought parts, and on its own wire no envelope makes up for that.
     const dropsThoughts = agent.wire === "gemini" && target.wire === "gemini";
@@ -35,9 +39,10 @@ describe.each(Object.entries(AGENTS))("%s", (_, agent) => {
 test("Codex reaches its shell through a custom tool on an upstream that has only functions", async () => {
   const input = 'text((await tools.exec_command({ cmd: "cat note.txt" })).output)';
   const { handler, requests } = toolLoopUpstream("anthropic", { name: "exec", input: { input } });
-  const base = await startGateway(await serve(handler), SIGNING_TARGETS[0]);
+  const upstream = await scripted(SIGNING_TARGETS[0], handler);
   // Under this model's name, Codex declares its tools in an input item, and has no shell function.
-  const { code, stderr } = await runAgent(AGENTS.Codex.setUp(base, "gpt-6.2-sol"), workspace());
+  const args = ["-m", "gpt-6.2-sol", "-c", 'model_reasoning_effort="low"', "Read note.txt"];
+  const { code, stderr } = await runAgent(AGENTS.Codex, { ...upstream, args }, workspace());
   expect(code, stderr).toBe(0);
   expect(requests[0].body.tools.map(({ name }) => name)).toContain("exec");
   expect(returnedIn("anthropic", requests.at(-1).body)).toMatchObject({
@@ -48,12 +53,11 @@ test("Codex reaches its shell through a custom tool on an upstream that has only
 
 test.each(Object.entries(AGENTS))("%s fails with the message of an error in mid-stream", async (_, agent) => {
   const error = { message: "Out of cheese", type: "invalid_request_error", code: 400 };
-  const upstream = await serve(async (request, response) => {
+  const upstream = await scripted(SIGNING_TARGETS[3], async (request, response) => {
     // Claude Code tries once more without a stream.
     if (!(await json(request)).stream) response.writeHead(400).end(JSON.stringify({ error }));
     else sendChunks(response, framesOf("openai-chat", [says("Hel"), { error }]));
   });
-  const base = await startGateway(upstream, SIGNING_TARGETS[3]);
-  const { code, stdout, stderr } = await runAgent(agent.setUp(base), workspace());
+  const { code, stdout, stderr } = await runAgent(agent, upstream, workspace());
   expect([code, stdout + stderr]).toStrictEqual([1, expect.stringContaining("Out of cheese")]);
 });

@@ -1,3 +1,5 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({ test: { include: ["test/agents/*.test.js"], testTimeout: 120_000 } });
+export default defineConfig({
+  test: { include: ["test/agents/*.test.js"], testTimeout: 300_000, hookTimeout: 600_000, fileParallelism: false },
+});

@@ -137,6 +137,24 @@ test("the example for node:http relays an answer", async () => {
   expect((await runAgainst("openai-chat", [HI], program)).output).toBe("mine Hi!\n");
 });
 
+test.each([
+  [
+    "createListener",
+    'await new Promise((done) => server.on("listening", done));',
+    '{ baseURL: "http://127.0.0.1:" + server.address().port }',
+  ],
+  [
+    "createGateway",
+    "const server = undefined;",
+    "{ fetch: (url, init) => gateway(new Request(url, init)), baseURL: 'http://localhost' }",
+  ],
+])("the example for %s serves Anthropic's SDK", async (name, start, options) => {
+  const example = exampleOf("docs/server.md", name).replace("8787", "0");
+  const program = `${example}${start}${askAnthropic(options)} server?.close().closeAllConnections();`;
+  const { output } = await runAgainst(name === "createGateway" ? "anthropic" : "openai-chat", [HI], program);
+  expect(output).toBe(name === "createGateway" ? "demo-1 Hi!\n" : "mine complete 34\nmine Hi!\n");
+});
+
 test("the examples for tap and transcode meter and rewrite an answer", async () => {
   const program = `${exampleOf("docs/gateway.md", "function metered")}
     import { readFileSync } from "node:fs";

@@ -1,4 +1,4 @@
-// Real client libraries, each keeping its history as its documentation does, through the example to a scripted upstream.
+// Real client libraries, each keeping its history as its documentation does, through a gateway to a scripted upstream.
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import { createOpenAI } from "@ai-sdk/openai";
@@ -7,8 +7,8 @@ import { GoogleGenAI } from "@google/genai";
 import { generateText, jsonSchema, stepCountIs, streamText } from "ai";
 import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
-import { createGateway } from "../../examples/gateway/node-gateway.js";
-import { listen, serve } from "../support/loopback.js";
+import { createListener } from "../../bindings/node/index.js";
+import { serve } from "../support/loopback.js";
 import { ofType } from "../support/parts.js";
 import {
   FINAL_TEXT,
@@ -109,7 +109,7 @@ describe.each(CLIENTS)("%s", (_, wire, runLoop) => {
 
   test.each(cases)("finishes a %s tool loop on %s, which gets its signature back", async (form, _, target) => {
     const { handler, requests } = toolLoopUpstream(target.wire, { name, input: { path: "note.txt" } });
-    const base = await listen(createGateway({ upstream: await serve(handler), target, log: () => {} }));
+    const base = await serve(createListener({ routes: { "*": { ...target, origin: await serve(handler) } } }));
     expect(await runLoop(base, form === "streamed")).toBe(FINAL_TEXT);
     expect(returnedIn(target.wire, requests[1].body)).toStrictEqual({
       reasoning: REASONING.join(""),

@@ -1,0 +1,217 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { text } from "node:stream/consumers";
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { createListener } from "../../bindings/node/index.js";
+import { createGateway } from "../../bindings/server/index.js";
+import { listen, serve } from "../support/loopback.js";
+import {
+  ask,
+  CHAT,
+  ENDS,
+  gatewayOn,
+  hangs,
+  httpFetch,
+  KEY,
+  MESSAGES,
+  refuses,
+  says,
+  starts,
+  upstream,
+} from "./support.js";
+
+const sized = (bytes) => ask({ messages: [{ role: "user", content: "x".repeat(bytes) }] });
+const POST = { method: "POST", body: JSON.stringify(ask()) };
+
+describe.each(Object.keys(ENDS))("%s", (end) => {
+  test.each([
+    [undefined, { host: "localhost:1" }, 200],
+    [undefined, { host: "[::1]:1" }, 200],
+    [undefined, { origin: "null" }, 403],
+    [undefined, { "sec-fetch-site": "cross-site" }, 403],
+    [undefined, { host: "127.0.0.1.page.invalid" }, 403],
+    ["", { host: "page.invalid" }, 403],
+    [false, { host: "gateway.invalid" }, 200],
+    ["token", {}, 401],
+    ["token", { "x-api-key": "toke" }, 401],
+    ["token", { "x-api-key": "tokens" }, 401],
+    ["token", { "x-api-key": "token", origin: "https://page.invalid" }, 403],
+    ["token", { "x-api-key": "token", host: "gateway.invalid" }, 200],
+    ["token", { "x-goog-api-key": "token" }, 200],
+    ["token\n", { authorization: "bearer token" }, 200],
+  ])("with the token %j, answers %j with %d", async (clientToken, headers, status) => {
+    const host = await upstream(says("Hi"));
+    const { post } = await gatewayOn(end, host, { clientToken });
+    expect([(await post(MESSAGES, ask(), headers)).status, host.seen.length]).toStrictEqual([
+      status,
+      status === 200 ? 1 : 0,
+    ]);
+  });
+
+  test("wants the token on side routes too, but not on /health", async () => {
+    const { post } = await gatewayOn(end, await upstream(hangs), { clientToken: "token" });
+    const answers = await Promise.all(
+      ["/v1/models", "/v1/models?key=token", "/health"].map((path) => post(path, null)),
+    );
+    expect(answers.map(({ status }) => status)).toStrictEqual([401, 200, 200]);
+  });
+
+  test("sends the host's key, and nothing of the client's", async () => {
+    const host = await upstream(says("Hi"));
+    const names = ["authorization", "x-api-key", "x-goog-api-key", "cookie", "x-forwarded-host", "x-deltafold-via"];
+    const { post } = await gatewayOn(end, host);
+    await post(`/prefix${CHAT}?key=private`, ask(), Object.fromEntries(names.map((name) => [name, "private"])));
+    const [{ url, headers }] = host.seen;
+    expect([url, headers.authorization]).toStrictEqual([CHAT, `Bearer ${KEY}`]);
+    expect(JSON.stringify(headers)).not.toContain("private");
+  });
+
+  test("keeps the host's key from the client", async () => {
+    const { post } = await gatewayOn(end, await upstream(refuses(401, `Bad key ${KEY}`, { "x-request-id": KEY })));
+    const { status, headers, text } = await post(CHAT);
+    expect([status, `${[...headers]}${text}`.includes(KEY)]).toStrictEqual([401, false]);
+  });
+
+  test("lets no model's name leave the API's path", async () => {
+    const host = await upstream(says("Hi", "gemini"));
+    const { post } = await gatewayOn(end, "custom:gemini", { env: { CUSTOM_BASE_URL: host.origin } });
+    for (const model of ["..", "../../files?x=#", "//other.invalid/"]) await post(CHAT, ask({ model }));
+    expect(host.seen.map(({ url }) => url)).toStrictEqual([
+      "/v1beta/models/..%2F..%2Ffiles%3Fx%3D%23:streamGenerateContent?alt=sse",
+      "/v1beta/models/%2F%2Fother.invalid%2F:streamGenerateContent?alt=sse",
+    ]);
+  });
+
+  test("follows no redirect, and passes none on", async () => {
+    const other = await upstream(says("Hi"));
+    const host = await upstream((response) => response.writeHead(307, { location: other.origin + CHAT }).end());
+    const { status, headers } = await (await gatewayOn(end, host)).post(CHAT);
+    expect([status, headers.get("location"), other.seen]).toStrictEqual([502, null, []]);
+  });
+
+  test("refuses a body on its Content-Length, before it has come", async () => {
+    const { post } = await gatewayOn(end, await upstream(hangs));
+    const { status, text } = await post(MESSAGES, new ReadableStream(), { "content-length": `${2 ** 26 + 1}` });
+    expect([status, JSON.parse(text).error.type]).toStrictEqual([413, "request_too_large"]);
+  });
+
+  test("reads a compressed or chunked body, within the limit", async () => {
+    const { post } = await gatewayOn(end, await upstream(says("Hi")), { limits: { requestBytes: 100_000 } });
+    const [small, large] = [90_000, 5_000_000].map((bytes) => JSON.stringify(sized(bytes)));
+    const gzip = { "content-encoding": "gzip" };
+    const answers = [
+      await post(MESSAGES, gzipSync(small), gzip),
+      await post(MESSAGES, gzipSync(large), gzip),
+      await post(MESSAGES, new Blob([small]).stream()),
+      await post(MESSAGES, new Blob([large]).stream()),
+      await post(MESSAGES, small, gzip),
+      await post(MESSAGES, small, { "content-encoding": "constructor" }),
+    ];
+    expect(answers.map(({ status }) => status)).toStrictEqual([200, 413, 200, 413, 400, 415]);
+  });
+
+  test("gives up on an upload that stalls", async () => {
+    const { post } = await gatewayOn(end, await upstream(hangs), { limits: { idleMs: 100 } });
+    expect((await post(MESSAGES, new ReadableStream())).status).toBe(408);
+  });
+
+  test("holds only so many bytes, leaves room for small requests, and frees a body when its answer starts", async () => {
+    let waiting;
+    const host = await upstream((response) => (waiting = response), says("Hi"));
+    const { open, post } = await gatewayOn(end, host, { limits: { heldBytes: 100_000 } });
+    const first = open(MESSAGES, sized(40_000));
+    await expect.poll(() => waiting).toBeDefined();
+    const { status, headers } = await post(MESSAGES, sized(40_000));
+    expect([status, headers.get("retry-after"), (await post()).status]).toStrictEqual([503, "1", 200]);
+    starts("Hi", "hang")(waiting);
+    const { body } = await first;
+    expect((await post(MESSAGES, sized(40_000))).status).toBe(200);
+    waiting.end();
+    await text(body);
+  });
+});
+
+test.each([1, 2])("a request that comes back through %d gateways is refused", async (count) => {
+  const listeners = [];
+  const records = [];
+  const origins = await Promise.all(
+    Array.from({ length: count }, (_, at) => serve((...both) => listeners[at](...both))),
+  );
+  for (const origin of origins.toReversed()) {
+    listeners.push(
+      createListener({
+        routes: { "*": { wire: "openai-chat", origin } },
+        onExchange: (record) => records.push(record),
+      }),
+    );
+  }
+  const { status, body } = await httpFetch(origins[0] + CHAT, POST);
+  expect([status, await text(body)]).toStrictEqual([508, expect.stringContaining("came back")]);
+  await expect.poll(() => records.length).toBe(count + 1);
+});
+
+test("without a token, a client on another machine is refused whatever Host it sends", async () => {
+  const options = { routes: { "*": (await upstream(says("Hi"))).target } };
+  const address = "192.0.2.1";
+  const listener = createListener(options);
+  const base = await serve((request, response) => {
+    Object.defineProperty(request.socket, "remoteAddress", { value: address });
+    listener(request, response);
+  });
+  const from = (runtime) => createGateway(options)(new Request(`http://localhost${CHAT}`, POST), runtime);
+  const answers = [
+    await httpFetch(base + CHAT, POST),
+    await from({ remoteAddr: { hostname: address } }),
+    await from({ requestIP: () => ({ address }) }),
+  ];
+  expect(answers.map(({ status }) => status)).toStrictEqual([403, 403, 403]);
+});
+
+test("a key that the caller's fetch quotes is blanked", async () => {
+  const fetch = (_, { headers }) => Promise.reject(new Error(`Could not send ${headers.authorization}`));
+  const { post, recorded } = await gatewayOn("createGateway", await upstream(hangs), { fetch });
+  expect(JSON.stringify([await post(), await recorded()]).match(/Bearer [^"\\]+/g)).toStrictEqual(
+    Array(3).fill("Bearer [redacted]"),
+  );
+});
+
+test("a client that leaves in the middle of its upload is recorded once", async () => {
+  const records = [];
+  const base = await serve(
+    createListener({ routes: { "*": (await upstream(hangs)).target }, onExchange: (record) => records.push(record) }),
+  );
+  const socket = connect(new URL(base).port, "127.0.0.1");
+  socket.write(`POST ${CHAT} HTTP/1.1\r\nhost: localhost\r\nexpect: 100-continue\r\ncontent-length: 9\r\n\r\n{`);
+  await once(socket, "data");
+  socket.destroy();
+  await expect.poll(() => records).toMatchObject([{ status: 499, outcome: "cancelled" }]);
+});
+
+describe("with HTTP_PROXY", () => {
+  async function start(origin, env) {
+    const host = await upstream(says("Hi"));
+    const tunnels = [];
+    // Whatever name it is asked for, this proxy reaches the one upstream.
+    const proxy = createServer().on("connect", ({ url, headers }, socket) => {
+      tunnels.push([url, headers["proxy-authorization"]]);
+      socket.write("HTTP/1.1 200 OK\r\n\r\n");
+      socket.pipe(connect(new URL(host.origin).port, "127.0.0.1")).pipe(socket);
+    });
+    const HTTP_PROXY = (await listen(proxy)).replace("//", "//me:p%40ss@");
+    const target = { ...host.target, origin: origin ?? host.origin };
+    return { tunnels, ...(await gatewayOn("createListener", target, { env: { HTTP_PROXY, ...env } })) };
+  }
+
+  test("a host is reached through one tunnel", async () => {
+    const { tunnels, post } = await start("http://host.invalid", { NO_PROXY: "st.invalid, other.invalid" });
+    expect([(await post()).status, (await post()).status]).toStrictEqual([200, 200]);
+    expect(tunnels).toStrictEqual([["host.invalid:80", `Basic ${btoa("me:p@ss")}`]]);
+  });
+
+  test("loopback is reached directly", async () => {
+    const { tunnels, post } = await start();
+    expect([(await post()).status, tunnels]).toStrictEqual([200, []]);
+  });
+});
