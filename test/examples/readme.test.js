@@ -1,8 +1,9 @@
 // The examples of the README and of docs/, run as they are printed, against the built package.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { json } from "node:stream/consumers";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { hosts } from "../../bindings/hosts/index.js";
 import { syntheticChunks } from "../support/bodies.js";
 import { sendChunks, serve } from "../support/loopback.js";
@@ -176,11 +177,25 @@ test.each([
 });
 
 /** Runs the line of a page's shell examples that has these words, with the built command in the place of `npx`. */
-function runLine(page, words) {
+function runLine(page, words, env) {
   const lines = blocksOf(page, "sh").flatMap((code) => code.split("\n"));
   const line = lines.find((each) => each.includes(words));
-  return run("sh", ["-c", line.replace("npx deltafold", '"$NODE" dist/cli.js')], { env: { NODE: process.execPath } });
+  return run("/bin/sh", ["-c", line.replace("npx deltafold", '"$NODE" dist/cli.js')], {
+    env: { NODE: process.execPath, ...env },
+  });
 }
+
+test("the README's first command puts a program on Ollama", async () => {
+  const PATH = mkdtempSync(join(tmpdir(), "deltafold-"));
+  onTestFinished(() => rmSync(PATH, { recursive: true }));
+  // It stands in for Claude Code, which `npm run test:agents` runs.
+  writeFileSync(join(PATH, "claude"), '#!/bin/sh\nexec "$NODE" --input-type=module -e "$ASK"', { mode: 0o755 });
+  const OLLAMA_BASE_URL = await serve(async (request, response) =>
+    sendChunks(response, syntheticChunks("ollama", { text: [`${request.url} ${(await json(request)).model}`] })),
+  );
+  const { code, stdout } = await runLine("README.md", "-- claude", { PATH, OLLAMA_BASE_URL, ASK: askAnthropic("") });
+  expect([code, stdout]).toStrictEqual([0, "mine /api/chat qwen3-coder\n"]);
+});
 
 test("the README's line that needs no model or key decodes an answer", async () => {
   expect(await runLine("README.md", "no model or key")).toMatchObject({
