@@ -1,21 +1,17 @@
 import { type Origin, statedOrigin } from "../codec/answer/answer.js";
+import type { Asked } from "../codec/answer/own-answers.js";
 import type { Sealer, SignatureSealer } from "../envelope/seal.js";
-import type { ToolAlias } from "../model/request.js";
 
 /** What an exchange knows of its client. A plain transcoder knows none of it. */
-export interface ClientView {
+export interface ClientView extends Asked {
   /** The model that the client asked for. */
   readonly model: string | undefined;
   /** Whether it speaks the upstream's wire. */
   readonly isOwnWire: boolean;
-  /** The ids of the calls that are already in its conversation. */
-  readonly usedCallIds: ReadonlySet<string>;
   /** Present if the client gets envelopes and is on another wire than the upstream. */
   readonly sealer: Sealer | undefined;
   /** Present if it gets them and is on the same wire. */
   readonly signatures: SignatureSealer | undefined;
-  /** By the name that the upstream was given: each tool that it got under another name or in another form. */
-  readonly aliases: ReadonlyMap<string, ToolAlias>;
 }
 
 /**

@@ -8,6 +8,8 @@ const DATA = /* @__PURE__ */ encodeUtf8("data:");
 const EVENT = /* @__PURE__ */ encodeUtf8("event:");
 /** The fast path stops at an event that it cannot take, or to be called again. With this little left, it is the first. */
 const SHORT_REST = 1024;
+/** A piece that is shorter than this is valid only while its listener is being called. */
+export const SHORT_BYTES = 1024;
 const SSE_STARTS = [DATA[0], EVENT[0], COLON, CR, LF];
 
 /** One SSE event as it came: its `event:` line if it has one, one `data:` line and a blank line. */
@@ -77,7 +79,8 @@ export class EventSplitter implements FrameWatcher {
     } else if (chunk.includes(LF)) {
       // Only the event that began in an earlier chunk is copied.
       const cut = pending.length > 0 ? firstEventEnd(chunk) : chunk.length;
-      const bytes = pending.length > 0 ? pending.take(chunk.subarray(0, cut)).slice() : chunk;
+      const joined = pending.take(chunk.subarray(0, cut));
+      const bytes = joined.length > cut && joined.length >= SHORT_BYTES ? joined.slice() : joined;
       if (this.framing === "unknown") this.framing = SSE_STARTS.includes(bytes[0]) ? "sse" : "other";
       this.split(bytes, true);
       const rest = chunk.subarray(cut);

@@ -10,10 +10,11 @@ import type { Completion } from "../model/completion.js";
 import type { StreamItem } from "../model/items.js";
 import type { StreamError } from "../model/stream-error.js";
 import type { JsonObject } from "../util/json.js";
+import { parsesExactly } from "../util/json-numbers.js";
 import { decodeUtf8, encodeUtf8 } from "../util/utf8.js";
 import { CLIENTS } from "../wires/clients.js";
 import type { ClientView } from "./client-view.js";
-import { type EventListener, EventSplitter, type SseEvent } from "./event-splitter.js";
+import { type EventListener, EventSplitter, SHORT_BYTES, type SseEvent } from "./event-splitter.js";
 import { outcomeOf } from "./outcome.js";
 import type { AnswerPlan } from "./plan.js";
 import type { Reply } from "./reply.js";
@@ -22,8 +23,6 @@ import { NO_FRAME, Sequencer } from "./sequencer.js";
 /** Past this, the rest is rewritten, which holds only the content. Each piece counts for a little more than its bytes. */
 const MAX_HELD_BYTES = 16 * 2 ** 20;
 const PIECE_BYTES = 256;
-/** A number that parsing may have rounded. */
-const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
 
 interface Held {
   bytes: Uint8Array;
@@ -44,7 +43,6 @@ export class Forwarder extends Sequencer implements EventListener {
   private readonly checker: StreamChecker;
   private held: Held[] = [];
   private heldBytes = 0;
-  private isHolding = true;
   /** The blocks before this index have no call that must wait. */
   private cleared = 0;
   // What the items have shown.
@@ -63,7 +61,11 @@ export class Forwarder extends Sequencer implements EventListener {
   ) {
     super(reply.writer, plan.wire, client);
     this.own = CLIENTS[plan.wire].own;
-    this.checker = new this.own.Checker(plan, plan.usedCallIds);
+    this.checker = new this.own.Checker(plan);
+  }
+
+  private get isHolding(): boolean {
+    return !this.writesMatches;
   }
 
   /** `decoder` has this as its relay. */
@@ -90,17 +92,17 @@ export class Forwarder extends Sequencer implements EventListener {
     if (!this.watcher) return;
     if (this.isHolding) {
       this.keepHolding(this.held.push({ bytes, frame: undefined }) - 1);
-      return;
+    } else if (bytes.length < SHORT_BYTES) {
+      this.reply.output.writeBytes(bytes);
+    } else {
+      // A further write costs less than a long copy.
+      this.reply.write();
+      this.reply.write(bytes);
     }
-    // A further write costs less than a copy.
-    this.reply.write();
-    this.reply.write(bytes);
   }
 
   ignored(bytes: Uint8Array): void {
-    if (!this.own.takesComments) return;
-    if (this.isHolding) this.matched(bytes);
-    else this.reply.output.writeBytes(bytes);
+    if (this.own.takesComments) this.matched(bytes);
   }
 
   read(frames: SeenFrame[], event: SseEvent | undefined): boolean {
@@ -183,9 +185,10 @@ export class Forwarder extends Sequencer implements EventListener {
 
   /** Returns whether the frame is one that the wire has here, or can be made one. */
   private hold({ frame, source, kind }: SeenFrame, event: SseEvent | undefined): boolean {
-    const { own } = this;
-    const checked = kind === "event" ? this.checker.check(frame) : undefined;
-    if (!checked) return false;
+    const { own, plan } = this;
+    const mended = kind === "event" ? this.checker.check(frame) : undefined;
+    if (!mended) return false;
+    const checked = (plan.sealsAs && plan.model && own.renamed?.(mended, plan.model)) || mended;
     const name = own.namesEvents ? string(checked.type) : undefined;
     // One of the two names is damaged.
     if (checked !== LEFT_OUT && name && event?.name && event.name !== name) return false;
@@ -194,7 +197,7 @@ export class Forwarder extends Sequencer implements EventListener {
       // Frames of this shape would need the same care.
       this.decoder.forgetShapes();
       if (checked === LEFT_OUT) return true;
-      if (LONG_NUMBER.test(source)) return false;
+      if (!parsesExactly(source)) return false;
       bytes = encodeUtf8(checked === DONE ? "data: [DONE]\n\n" : sse(checked, name));
     }
     const respelled = this.respell(checked, bytes);
@@ -233,7 +236,6 @@ export class Forwarder extends Sequencer implements EventListener {
     for (const held of this.held) this.send(held);
     this.held.length = this.heldBytes = 0;
     this.started = this.writesMatches = true;
-    this.isHolding = false;
     for (let block = blocks[this.current]; block; block = blocks[++this.current]) {
       const staysOpen = block === blocks.at(-1) && this.checker.open === (block.kind === "call" ? "call" : "words");
       block.takeUnwritten();
@@ -248,7 +250,6 @@ export class Forwarder extends Sequencer implements EventListener {
 
   /** The pieces from this index on are views of a chunk, which its owner may reuse. */
   private keepHolding(from: number): void {
-    this.isHolding = true;
     this.writesMatches = false;
     for (const held of this.held.slice(from)) {
       held.bytes = new Uint8Array(held.bytes);

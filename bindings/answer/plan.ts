@@ -1,8 +1,8 @@
 import type { ChatForm } from "../codec/answer/answer.js";
+import type { Asked } from "../codec/answer/own-answers.js";
 import type { Issuer } from "../envelope/seal.js";
 import type { DecodeOptions } from "../model/options.js";
 import type { ClientWire } from "../model/request.js";
-import type { ClientView } from "./client-view.js";
 
 /** Where an answer goes. A `ServerResponse` of `node:http` is one. */
 export interface AnswerSink {
@@ -46,8 +46,8 @@ export interface AnswerForm extends ChatForm {
 }
 
 /** All that answering needs to know of a request. It holds none of the request's bytes. */
-export interface AnswerPlan extends AnswerForm, Pick<ClientView, "usedCallIds" | "aliases"> {
-  /** Whether the upstream has the client's wire and tool names, so that its own frames can be sent on. */
+export interface AnswerPlan extends AnswerForm, Asked {
+  /** Whether the upstream has the client's wire, so that its own frames can be sent on. */
   readonly passed: boolean;
   /** The issuer to name in envelopes, if the client gets any. */
   readonly sealsAs: Issuer | undefined;

@@ -8,8 +8,6 @@ export const CLIENT_LEFT = 499;
 /** A body that has no reader by now may have been dropped. The upstream is read ahead, so that its answer can end. */
 const READ_AHEAD_AFTER_MS = 100;
 const READ_AHEAD_BYTES = 2 ** 20;
-/** A body that has no reader after this much longer has been dropped. */
-const DROPPED_AFTER_MS = 10_000;
 
 type Reader = Pick<AnswerResponder, "push" | "end" | "fail" | "awaitsEnd">;
 
@@ -119,7 +117,6 @@ export class ResponseSink implements AnswerSink {
     this.resolve(new Response(body, this.head));
     this.readerTimer = setTimeout(() => {
       if (body.locked) return;
-      this.readerTimer = setTimeout(() => body.locked || this.destroy(), DROPPED_AFTER_MS);
       this.aheadBytes = READ_AHEAD_BYTES;
       this.read();
     }, READ_AHEAD_AFTER_MS);

@@ -19,7 +19,7 @@ import { ownAnswer, wholeAnswer } from "./whole-answer.js";
 /** A longer delay overflows a timer, which then fires at once. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
-/** How long a body may stay open and silent after its last frame, on a wire that has no other end signal. */
+/** How long a body may stay open and silent once its answer is whole. */
 const END_PATIENCE_MS = 1000;
 
 /** Where one attempt's answer and its completion go. */
@@ -100,9 +100,9 @@ export class AnswerResponder implements Responder, Attempt {
     if (reply.closed) this[Symbol.dispose]();
   }
 
-  /** Whether nothing is due but the end of the upstream's body, which is then waited for only briefly. */
+  /** Whether nothing is due but the upstream's end signal, which is then waited for only briefly. */
   get awaitsEnd(): boolean {
-    return !this.finished && this.decoder.awaitsEnd;
+    return !this.finished && this.decoder.awaits !== undefined;
   }
 
   /** Whether the client's stream has content, after which no other upstream can answer. */
@@ -128,7 +128,9 @@ export class AnswerResponder implements Responder, Attempt {
   }
 
   fail(reason: unknown): void {
-    this.endBody(() => this.decoder.sourceFailed(reason));
+    // After the last event, it does not matter how the connection closes.
+    if (this.decoder.awaits === "close") this.end();
+    else this.endBody(() => this.decoder.sourceFailed(reason));
   }
 
   idle(): void {

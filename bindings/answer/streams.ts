@@ -1,7 +1,8 @@
 import { GRACE_MS } from "../decoder/chunks.js";
+import { StreamDecoder } from "../decoder/decoder.js";
+import { openDefaultEngine } from "../engines/wasm/engine.js";
 import type { Completion } from "../model/completion.js";
 import type { DecodeOptions } from "../model/options.js";
-import { Meter } from "./meter.js";
 import { StreamTranscoder, type TranscodeOptions } from "./transcoder.js";
 
 /** A `{ readable, writable }` pair for `pipeThrough`. It is not an instance of `TransformStream`. */
@@ -10,14 +11,17 @@ export type GatewayStream = TransformStream<Uint8Array, Uint8Array> & {
   readonly completion: Promise<Completion>;
 };
 
+/** A transcoder returns bytes, and a decoder items. */
+type Converted = Uint8Array | unknown[];
+
 /** How many more chunks a transcoder discards after its message has ended, before it cancels the upstream. */
 const GRACE_CHUNKS = 1024;
 
 /**
- * Passes on what `converter` returns for each chunk, and takes a chunk only when the reader asks.
+ * Passes on what a transcoder returns for each chunk, or for a decoder the chunk. It takes one only when the reader asks.
  * A `TransformStream` would not do: it cannot write the target's error event once its source has aborted.
  */
-function createStreamPair(converter: Meter | StreamTranscoder): GatewayStream {
+function createStreamPair(converter: StreamDecoder | StreamTranscoder): GatewayStream {
   const transcoder = converter instanceof StreamTranscoder ? converter : undefined;
   let output: ReadableStreamDefaultController<Uint8Array>;
   let input: WritableStreamDefaultController;
@@ -45,9 +49,9 @@ function createStreamPair(converter: Meter | StreamTranscoder): GatewayStream {
     clearTimeout(graceTimer);
     input.error(new DOMException("The message has ended, so the rest of the upstream is not read", "AbortError"));
   };
-  const closeOutput = (last: Uint8Array): void => {
+  const closeOutput = (last: Converted): void => {
     resolveCompletion();
-    if (last.length > 0) send(last);
+    if (last instanceof Uint8Array && last.length > 0) send(last);
     output.close();
   };
   const fail = (reason: unknown): void => {
@@ -67,7 +71,7 @@ function createStreamPair(converter: Meter | StreamTranscoder): GatewayStream {
       if (++discarded > GRACE_CHUNKS) cancelUpstream();
       return;
     }
-    let bytes: Uint8Array;
+    let bytes: Converted;
     try {
       bytes = converter.push(chunk);
     } catch (error) {
@@ -77,7 +81,9 @@ function createStreamPair(converter: Meter | StreamTranscoder): GatewayStream {
     if (transcoder?.result) {
       closeOutput(bytes);
       graceTimer = setTimeout(cancelUpstream, GRACE_MS);
-    } else if (bytes.length > 0 || !transcoder) {
+    } else if (!(bytes instanceof Uint8Array)) {
+      send(chunk);
+    } else if (bytes.length > 0) {
       send(bytes);
     }
   };
@@ -122,7 +128,7 @@ function createStreamPair(converter: Meter | StreamTranscoder): GatewayStream {
 
 /** Forwards every chunk untouched, even if decoding fails, and meters the stream on the way. */
 export function tap(options: DecodeOptions = {}): GatewayStream {
-  return createStreamPair(new Meter(options));
+  return createStreamPair(new StreamDecoder(openDefaultEngine, { ...options, events: false }));
 }
 
 /**

@@ -4,6 +4,7 @@ import type { Completion } from "../model/completion.js";
 import type { AssistantContent } from "../model/content.js";
 import type { StreamItem } from "../model/items.js";
 import { parseJson } from "../util/json.js";
+import { parsesExactly } from "../util/json-numbers.js";
 import { decodeUtf8, encodeUtf8, isUtf8 } from "../util/utf8.js";
 import { CLIENTS } from "../wires/clients.js";
 import { BlockList } from "./block-list.js";
@@ -51,12 +52,15 @@ export function ownAnswer(
   const text = decodeUtf8(bytes);
   const body = isUtf8(bytes, text) ? object(parseJson(text)) : {};
   if (!final) return own.isPending?.(body) ? bytes : undefined;
-  const checker = new own.Checker(plan, plan.usedCallIds);
+  const checker = new own.Checker(plan);
   const calls = checker.checkWhole(body);
   const textLength = choice.reduce((sum, part) => sum + (part.type === "text" ? part.text.length : 0), 0);
   if (calls !== choice.filter((part) => part.type === "tool-call").length || textLength !== checker.textLength) {
     return undefined;
   }
-  const signatures = client.signatures && own.signatures(body).filter(string);
-  return signatures?.length ? encodeUtf8(client.signatures?.inText(text, signatures, model) ?? "") : bytes;
+  if (!client.signatures) return bytes;
+  const renamed = plan.model && own.renamed?.(body, plan.model);
+  const named = renamed && parsesExactly(text) ? JSON.stringify(renamed) : text;
+  const sealed = client.signatures.inText(named, own.signatures(body).filter(string), model);
+  return sealed === text ? bytes : encodeUtf8(sealed);
 }

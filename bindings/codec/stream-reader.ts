@@ -17,8 +17,8 @@ export interface StreamReader {
    * were any. It runs before `read`, and of a run of matched frames it sees only the last.
    */
   readTotals?(frame: JsonObject): boolean;
-  /** For a wire whose only end signal is the end of the body: whether the last frame has come, by all signs. */
-  readonly awaitsEnd?: boolean;
+  /** Set once, by all signs, nothing more is due than the wire's empty last `event`, or the `close` of a wire with none. */
+  readonly awaits?: "event" | "close" | undefined;
   /** The `[DONE]` sentinel. */
   done?(): void;
   /** The body ended; `torn` if inside a frame. Unless this ends the message, it is truncated. */

@@ -78,9 +78,8 @@ export class StreamDecoder implements Decoder {
     return this.message.status;
   }
 
-  /** Whether nothing is due but the end of the body. */
-  get awaitsEnd(): boolean {
-    return this.frames.awaitsEnd;
+  get awaits(): FrameReader["awaits"] {
+    return this.frames.awaits;
   }
 
   push(chunk: Uint8Array | string): StreamItem[] {

@@ -64,8 +64,8 @@ export class FrameReader implements FastPathHost, ReaderContext {
     return !this.message.items.wantsDeltas;
   }
 
-  get awaitsEnd(): boolean {
-    return this.reader?.awaitsEnd === true;
+  get awaits(): StreamReader["awaits"] {
+    return this.reader?.awaits;
   }
 
   get ended(): boolean {

@@ -98,7 +98,7 @@ export function upstreamRequest(
     functionCalls: form.functionCalls,
     usedCallIds: callIdsIn(request),
     aliases,
-    passed: keepsSources && aliases.size === 0 && fitted.forms.legacyFunctions === form.functionCalls,
+    passed: keepsSources,
     sealsAs:
       envelopes && !isVendors ? { wire, provider: target.host?.issuer ?? target.provider ?? wire, model } : undefined,
     decode: { wire, provider: target.provider, engine: client.engine },

@@ -10,6 +10,11 @@ function isInexact(spelled: string): boolean {
   return !Number.isFinite(value) || (!Number.isSafeInteger(value) && `${value}` !== spelled && !/[.eE]/.test(spelled));
 }
 
+/** Whether parsing this valid JSON keeps all its numbers as they are. */
+export function parsesExactly(json: string): boolean {
+  return quoteInexactNumbers(json, "") === json;
+}
+
 /** Valid JSON, with each number that parsing would change made a string of `marker` and its digits. */
 export function quoteInexactNumbers(json: string, marker: string): string {
   const quote = (spelled: string): string => (isInexact(spelled) ? `"${marker}${spelled}"` : spelled);

@@ -102,7 +102,7 @@ describe.each(CLIENT_WIRES.filter((wire) => wire !== CHAT))("another issuer's si
   const opened = (text) => text.replace(/dfoldE01[\w+/=-]+/g, (envelope) => decodeEnvelope(envelope).signature);
 
   test("is sealed in its own frames, and nothing else changes", async () => {
-    const { text } = await answer(planOf(wire, { sealsAs }), cutEvery(concat(chunks), 100));
+    const { text } = await answer(planOf(wire, { sealsAs, model: "demo-1" }), cutEvery(concat(chunks), 100));
     expect(text).not.toContain(`"${SAMPLE_TURN.signature}"`);
     expect(opened(text)).toBe(textOf(concat(chunks)));
     const contents = { ...sealsAs, model: "demo-1", alias: "asked", signature: SAMPLE_TURN.signature };
@@ -121,6 +121,57 @@ describe.each(CLIENT_WIRES.filter((wire) => wire !== CHAT))("another issuer's si
       ]);
     }
   });
+});
+
+test.each([true, false])(
+  "only another issuer's model is renamed for an Anthropic client, with stream %s",
+  async (stream) => {
+    const chunks = syntheticChunks("anthropic");
+    const whole = await answer(planOf("anthropic", { stream: false, model: "demo-1" }), chunks);
+    const modelFrom = async (sealsAs) =>
+      (await answer(planOf("anthropic", { stream, sealsAs }), stream ? chunks : [whole.bytes])).seen.model;
+    expect(await modelFrom({ wire: "anthropic", provider: "other" })).toBe("client-model");
+    expect(await modelFrom(undefined)).toBe("demo-1");
+  },
+);
+
+test("Anthropic's SDK throws on a [DONE] behind the last event, so it is left out whoever sent it", async () => {
+  const sound = concat(syntheticChunks("anthropic"));
+  const body = concat([sound, utf8("event: data\ndata: [DONE]\n\n")]);
+  await expect(readWithSdk("anthropic", body)).rejects.toThrow("JSON");
+  expect((await answer(planOf("anthropic"), [body])).text).toBe(textOf(sound));
+});
+
+describe.each(CLIENT_WIRES)("on %s, with a tool that the host knows by another name,", (wire) => {
+  const plan = planOf(wire, { aliases: new Map([["weather", { name: "my.weather" }]]) });
+
+  test("an answer that does not call it passes as it came", async () => {
+    const chunks = syntheticChunks(wire, { ...SAMPLE_TURN, calls: [{ id: "a", name: "f", fragments: ["{}"] }] });
+    expect((await answer(plan, chunks)).text).toBe(textOf(concat(chunks)));
+  });
+
+  test.each([1, 300, 1e6])("its calls have the client's name, in chunks of %d", async (size) => {
+    const body = concat(syntheticChunks(wire));
+    const whole = await answer(planOf(wire, { stream: false }), [body]);
+    const streamed = await answer(plan, cutEvery(body, size));
+    for (const { text, seen } of [streamed, await answer({ ...plan, stream: false }, cutEvery(whole.bytes, size))]) {
+      expect(text).not.toContain('"weather"');
+      expect(ofType(seen.choice, "tool-call").map((call) => call.function.name)).toStrictEqual(
+        Array(2).fill("my.weather"),
+      );
+    }
+    expect((await readWithSdk(wire, streamed.bytes)).text).toBe(SAMPLE_TURN.text.join(""));
+  });
+});
+
+test("a very long item id is not repeated in deltas that the host sent without it", async () => {
+  const events = syntheticEvents(RESPONSES, { text: Array(200).fill("a") });
+  const bent = events.map((event, at) => (at > 5 ? { ...event, item_id: undefined } : event));
+  const chunks = framesOf(RESPONSES, bent).map((chunk) =>
+    utf8(textOf(chunk).replaceAll("msg_synthetic", "i".repeat(1e5))),
+  );
+  const { bytes, seen } = await answer(planOf(RESPONSES), chunks);
+  expect([seen.choice[0].text.length, bytes.length < concat(chunks).length]).toStrictEqual([200, true]);
 });
 
 test("each of Chat's signatures is sealed, and a call's arguments are not", async () => {

@@ -170,6 +170,15 @@ test("a Chat client that did not ask for usage gets all but the usage chunk", as
   expect(completion.usage.outputTokens).toBe(34);
 });
 
+test.each(CLIENT_WIRES)("a Chat client that did not ask for usage sees none from %s", async (from) => {
+  const usage = '"usage":{"prompt_tokens":1,"completion_tokens":2}';
+  const frames = syntheticFrames(from, SAMPLE_TURN).map((frame) =>
+    utf8(frame.replace('"usage":null', from === "openai-chat" ? usage : "$&")),
+  );
+  const { text, seen, completion } = await answer(planOf("openai-chat", { from, usageChunk: false }), frames);
+  expect([text.includes("_tokens"), seen.status, completion.usage.outputTokens]).toStrictEqual([false, "complete", 34]);
+});
+
 test("what is held has a limit, past which the answer is rewritten", async () => {
   const [start, ...rest] = syntheticChunks("anthropic");
   const comment = utf8(`: ${"x".repeat(2 ** 20)}\n\n`);

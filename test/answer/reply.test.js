@@ -95,6 +95,19 @@ describe.each(PAIRS)("a client on %s, with an upstream on %s,", (wire, from) => 
     expect([sink.ended, (await completion).status]).toStrictEqual([true, "complete"]);
   });
 
+  test("begins to read after minutes, and misses nothing", async () => {
+    const { readable, writable } = new TransformStream();
+    const upstream = writable.getWriter();
+    for (const chunk of chunks.slice(0, 6)) upstream.write(chunk);
+    const response = await wayBack(plan).respond(new Response(readable));
+    await vi.advanceTimersByTimeAsync(240_000);
+    for (const chunk of chunks.slice(6)) upstream.write(chunk);
+    upstream.close();
+    const { status, errors } = decodeChunks([new Uint8Array(await response.arrayBuffer())], { wire }).completion;
+    expect([status, errors]).toStrictEqual(["complete", []]);
+    await vi.runAllTimersAsync();
+  });
+
   test("is not failed over once it has had content", () => {
     const sink = new Recorder();
     const responder = attempt(new Reply(plan, sink));
@@ -132,13 +145,13 @@ describe.each(PAIRS)("a client on %s, with an upstream on %s,", (wire, from) => 
   });
 
   test.each([
-    ["never reads", () => {}, 11_000],
-    ["stops reading", (body) => body.getReader(), 300_000],
-  ])("%s, and a silent upstream is given up", async (_, take, wait) => {
+    ["never reads", () => {}],
+    ["stops reading", (body) => body.getReader()],
+  ])("%s, and a silent upstream is given up", async (_, take) => {
     const { respond, completion } = wayBack(plan);
     const upstream = upstreamOf(chunks.slice(0, 6), { ending: "hang" });
     take((await respond(upstream, { keepAliveMs: Infinity })).body);
-    await vi.advanceTimersByTimeAsync(wait);
+    await vi.advanceTimersByTimeAsync(400_000);
     expect([(await completion).status, upstream.source.cancelled]).toStrictEqual(["cancelled", true]);
   });
 
@@ -176,6 +189,30 @@ test.each([
   const { respond, completion } = wayBack(planOf("anthropic"));
   await expect(respond(spoil(upstreamOf([], { ending: "hang" })), options)).rejects.toThrow();
   expect((await completion).status).toBe("failed");
+});
+
+describe.each(CLIENT_WIRES)("for a client on %s,", (wire) => {
+  const after = (from, chunks, then) => {
+    const { sink, responder } = open(planOf(wire, { from }));
+    for (const chunk of chunks) responder.push(chunk);
+    then(responder);
+    vi.advanceTimersByTime(1100);
+    const status = sink.ended ? decodeChunks([sink.bytes], { wire }).completion.status : "open";
+    responder[Symbol.dispose]();
+    return status;
+  };
+  const stayOpen = () => {};
+  const reset = (responder) => responder.fail(new Error("Reset"));
+
+  test.each(["openai-chat", "anthropic"])("an open %s stream that lacks only its empty last event ends", (from) => {
+    const chunks = syntheticChunks(from);
+    expect([-1, -2].map((end) => after(from, chunks.slice(0, end), stayOpen))).toStrictEqual(["complete", "open"]);
+  });
+
+  test.each(CLIENT_WIRES)("a reset of %s fails the answer only before its last event", (from) => {
+    const chunks = syntheticChunks(from);
+    expect([chunks, chunks.slice(0, -1)].map((sent) => after(from, sent, reset))).toStrictEqual(["complete", "failed"]);
+  });
 });
 
 const stopping = (...parts) => ({ candidates: [{ content: { parts }, finishReason: "STOP" }] });

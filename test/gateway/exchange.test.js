@@ -15,11 +15,12 @@ const lines = (...values) => values.map((value) => utf8(`${JSON.stringify(value)
 const saying = (content, done = false) => ({ model: "m", message: { role: "assistant", content }, done });
 const chatFrames = (...events) => framesOf("openai-chat", [...events, "[DONE]"]);
 const textOf = ({ choice }) => choice.map((part) => part.text ?? "").join("");
+const withUsage = (wire) => (wire === "openai-chat" ? { stream_options: { include_usage: true } } : {});
 
 describe.each(CLIENT_WIRES.flatMap((wire) => [true, false].map((stream) => [wire, stream])))(
   "a client on %s, with stream %s,",
   (wire, stream) => {
-    const open = (target = OLLAMA) => translated(requestOf(wire, { stream }), target);
+    const open = (target = OLLAMA) => translated(requestOf(wire, { stream, ...(stream && withUsage(wire)) }), target);
 
     test.each(WIRES.filter((other) => other !== wire))("gets the answer of %s in its own form", async (upstream) => {
       const { respond, completion } = open({ wire: upstream, model: "m" });
@@ -103,7 +104,10 @@ describe.each(CLIENT_WIRES)("a client on %s", (wire) => {
     const written = [];
     const sink = { writeHead() {}, write: (bytes) => written.push(bytes), end() {} };
     vi.useFakeTimers();
-    const responder = translated(requestOf(wire), OLLAMA).createResponder({ statusCode: 200, headers: {} }, sink);
+    const responder = translated(requestOf(wire, withUsage(wire)), OLLAMA).createResponder(
+      { statusCode: 200, headers: {} },
+      sink,
+    );
     for (const frame of frames) {
       const before = written.length;
       vi.advanceTimersByTime(15_000);
@@ -129,7 +133,7 @@ describe.each(CLIENT_WIRES)("a client on %s", (wire) => {
   });
 
   test("gets an answer on its own wire as it came, without the gateway's account", async () => {
-    const request = requestOf(wire, wire === "openai-chat" ? { stream_options: { include_usage: true } } : {});
+    const request = requestOf(wire, withUsage(wire));
     const { respond, completion, sent, changes } = translated(request, { wire, model: CLIENT_MODEL });
     const headers = { "x-request-id": "req_1", "set-cookie": "a=b", "content-length": "1" };
     const response = await respond(upstreamOf(syntheticChunks(wire), { headers }));
@@ -186,7 +190,7 @@ test.each(["anthropic", "gemini"])("a whole answer for %s keeps the digits of a 
   expect(await response.text()).toContain("9007199254740993");
 });
 
-test("a Chat client gets a chunk without a choice only if it asked for usage", async () => {
+test("a Chat client gets usage only if it asked for it", async () => {
   const choiceCounts = async (more) => {
     const response = await translated(requestOf("openai-chat", more), OLLAMA).respond(
       upstreamOf(lines(saying("a", true))),
@@ -194,7 +198,7 @@ test("a Chat client gets a chunk without a choice only if it asked for usage", a
     return eventsOf(await response.text()).flatMap((event) => (event.usage ? event.choices.length : []));
   };
   expect([await choiceCounts(), await choiceCounts({ stream_options: { include_usage: true } })]).toStrictEqual([
-    [1],
+    [],
     [0],
   ]);
 });

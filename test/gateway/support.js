@@ -129,5 +129,5 @@ const READERS = {
 /** What the target's official stream helper makes of a body. No request leaves the process. */
 export function readWithSdk(target, bytes) {
   const fetch = async () => new Response(bytes, { headers: { "content-type": "text/event-stream" } });
-  return READERS[target]({ apiKey: "none", baseURL: "http://127.0.0.1", maxRetries: 0, fetch });
+  return READERS[target]({ apiKey: "none", baseURL: "http://127.0.0.1", maxRetries: 0, logLevel: "off", fetch });
 }

@@ -6,7 +6,7 @@ import { string } from "../fields.js";
 
 /** Some wires repeat the model's name and an id in every frame, so an upstream's longer ones are not sent on. */
 export const MAX_MODEL_LENGTH = 256;
-const MAX_ID_LENGTH = 1024;
+export const MAX_ID_LENGTH = 1024;
 
 export function boundedId(id: string | undefined): string | undefined {
   return id && id.length <= MAX_ID_LENGTH ? id : undefined;
@@ -76,7 +76,7 @@ export interface Ending {
 
 /** What a Chat client has asked of its answer's form. */
 export interface ChatForm {
-  /** `false` for a client that expects a choice in every chunk. A rewritten stream then has usage on its finish chunk. */
+  /** `false` for a client that did not ask for usage in its stream, and so gets none. */
   readonly usageChunk?: boolean | undefined;
   /** Whether it sent the older `functions`, and so takes one `function_call` in place of `tool_calls`. */
   readonly functionCalls?: boolean | undefined;

@@ -57,6 +57,8 @@ function statusFor(kind: ErrorKind, given = 0): number {
   const isMisleading =
     kind === "overloaded" ||
     kind === "not-found" ||
+    // Bedrock's status for a model that failed, on which no client retries.
+    given === 424 ||
     (kind === "auth" && given !== 403) ||
     (kind === "context-length" && given !== 413);
   return given >= 400 && given <= 599 && !isMisleading ? given : USUAL_STATUS[kind];

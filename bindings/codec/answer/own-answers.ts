@@ -1,12 +1,21 @@
-import type { Field, JsonObject } from "../../util/json.js";
+import type { ToolAlias } from "../../model/request.js";
+import { type Field, isObject, type JsonObject, parseJson } from "../../util/json.js";
 import type { ChatForm } from "./answer.js";
 
 /** What `check` gives for a frame that the client is not to get. */
 export const LEFT_OUT: JsonObject = {};
 
-/** Whether a call's arguments are the text of an object, as far as their start tells. The decoder has parsed them. */
+/** The decoder mends a call's arguments if they are not the text of an object, or takes them from another event. */
 export function isObjectText(field: Field): boolean {
-  return typeof field === "string" && /^\s*\{/.test(field);
+  return typeof field === "string" && isObject(parseJson(field));
+}
+
+/** What the client's request says of the answer that it can take. */
+export interface Asked extends ChatForm {
+  /** The ids of the calls that are already in its conversation. */
+  readonly usedCallIds: ReadonlySet<string>;
+  /** By the name that the upstream was given: each tool that it got under another name or in another form. */
+  readonly aliases: ReadonlyMap<string, ToolAlias>;
 }
 
 /**
@@ -26,10 +35,7 @@ export abstract class StreamChecker {
   isEnding = false;
   private readonly ids = new Set<string>();
 
-  constructor(
-    protected readonly form: ChatForm,
-    private readonly usedCallIds: ReadonlySet<string>,
-  ) {}
+  constructor(protected readonly asked: Asked) {}
 
   /** Returns the frame, a mended copy or `LEFT_OUT`. Returns nothing if it departs from the wire. */
   abstract check(frame: JsonObject): JsonObject | undefined;
@@ -38,16 +44,17 @@ export abstract class StreamChecker {
   /** The number of calls in a whole response, or nothing if it departs from the wire. */
   abstract checkWhole(body: JsonObject): number | undefined;
 
-  /** Whether a call has a name, and an id that is new to the conversation. */
+  /** Whether a call has a name that the client knows, and an id that is new to the conversation. */
   protected isNewCall(id: Field, name: Field): boolean {
-    if (typeof id !== "string" || !id || typeof name !== "string" || !name) return false;
-    return !this.usedCallIds.has(id) && this.ids.size < this.ids.add(id).size;
+    if (typeof id !== "string" || !id || typeof name !== "string" || !name || this.asked.aliases.has(name))
+      return false;
+    return !this.asked.usedCallIds.has(id) && this.ids.size < this.ids.add(id).size;
   }
 }
 
 /** What a wire's `check-answer.ts` exports: how to tell that an upstream's answer can go to a client as it came. */
 export interface OwnAnswers {
-  readonly Checker: new (form: ChatForm, usedCallIds: ReadonlySet<string>) => StreamChecker;
+  readonly Checker: new (asked: Asked) => StreamChecker;
   /** Whether each event has an `event:` line with its type. */
   readonly namesEvents: boolean;
   /** Whether clients take SSE comments, and count them as a sign of life. */
@@ -58,6 +65,8 @@ export interface OwnAnswers {
   readonly refusesSeparators?: boolean;
   /** The fields of a frame, or of a whole response, that may hold a signature or encrypted reasoning. */
   signatures(frame: JsonObject): Field[];
+  /** A copy of a frame, or of a whole response, with this model in place of another. For clients that act on it. */
+  renamed?(frame: JsonObject, model: string): JsonObject | undefined;
   /** Whether a whole response says that the answer is to be fetched later. */
   isPending?(body: JsonObject): boolean;
 }

@@ -113,6 +113,12 @@ export const anthropicAnswers: OwnAnswers = {
   namesEvents: true,
   takesComments: true,
   closesCalls: true,
+  // Claude Code drops a turn's thinking if it names a model that it neither knows nor asked for.
+  renamed(frame, model) {
+    const message = frame.type === "message_start" ? object(frame.message) : frame;
+    if (!message.model || message.model === model) return undefined;
+    return message === frame ? { ...frame, model } : { ...frame, message: { ...message, model } };
+  },
   signatures: ({ delta, content_block, message, content }) =>
     [delta, content_block, ...list(content ?? object(message).content)].map((field) => {
       const { type, data, signature } = object(field);

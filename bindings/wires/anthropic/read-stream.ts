@@ -23,6 +23,10 @@ class AnthropicReader implements StreamReader {
     this.blocks = new ContentBlocks(sink, context);
   }
 
+  get awaits(): StreamReader["awaits"] {
+    return this.nativeReason && this.lastDelta ? "event" : undefined;
+  }
+
   restarts({ type, message }: JsonObject): boolean {
     const id = type === "message_start" && this.sink.hasOutput && string(object(message).id);
     return Boolean(id) && id !== this.sink.messageId;

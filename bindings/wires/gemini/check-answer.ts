@@ -37,7 +37,8 @@ class GeminiChecker extends StreamChecker {
     if (thought !== true) this.textLength += string(text).length;
     const { id, name, args } = object(functionCall);
     if (name) this.calls++;
-    return (args === undefined || isObject(args)) && !(id && name && !this.isNewCall(id, name));
+    const isKnown = id && name ? this.isNewCall(id, name) : !this.asked.aliases.has(string(name));
+    return isKnown && (args === undefined || isObject(args));
   }
 }
 

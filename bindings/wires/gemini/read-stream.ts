@@ -65,8 +65,8 @@ class GeminiReader implements StreamReader {
     private readonly context: ReaderContext,
   ) {}
 
-  get awaitsEnd(): boolean {
-    return this.finish !== undefined && !this.finishesEarly && !this.runsCode;
+  get awaits(): StreamReader["awaits"] {
+    return this.finish && !this.finishesEarly && !this.runsCode ? "close" : undefined;
   }
 
   readTotals(frame: JsonObject): boolean {
@@ -130,7 +130,7 @@ class GeminiReader implements StreamReader {
     const kind = isObject(part.functionCall) ? "functionCall" : text ? "text" : kindOf(part);
     if (kind === "text" && !text && !signature) return;
     if (kind !== "text" || text) {
-      this.finishesEarly ||= this.awaitsEnd;
+      this.finishesEarly ||= this.awaits !== undefined;
       this.runsCode = kind === "executableCode" || kind === "toolCall";
       this.finish = undefined;
     }

@@ -1,7 +1,7 @@
 import { isObjectText, LEFT_OUT, type OwnAnswers, StreamChecker } from "../../codec/answer/own-answers.js";
 import { isGiven, list, object, string } from "../../codec/fields.js";
 import { DONE } from "../../codec/stream-reader.js";
-import { type Field, isObject, type JsonObject, parseJson } from "../../util/json.js";
+import { type Field, isObject, type JsonObject, without } from "../../util/json.js";
 import { thoughtSignature } from "./calls.js";
 import { REASONING_FIELDS } from "./paths.js";
 
@@ -29,7 +29,8 @@ class ChatChecker extends StreamChecker {
     const { choices, usage } = frame;
     this.hasStrayUsage ||= isObject(object(frame.x_groq).usage ?? object(list(choices)[0]).usage);
     const isOnlyUsage = isObject(usage) && !isGiven(choices);
-    if (isOnlyUsage && this.form.usageChunk === false) return LEFT_OUT;
+    if (isObject(usage) && this.asked.usageChunk === false)
+      return isOnlyUsage ? LEFT_OUT : this.check(without(frame, "usage"));
     if (!this.isUsage(usage)) return undefined;
     if (!Array.isArray(choices)) return isOnlyUsage ? { ...frame, choices: [] } : LEFT_OUT;
     const mended = choices.map((choice) => this.checkChoice(object(choice)));
@@ -38,7 +39,7 @@ class ChatChecker extends StreamChecker {
   }
 
   rest(): string | undefined {
-    const lacksUsage = this.form.usageChunk && this.hasStrayUsage && !this.hasTokens;
+    const lacksUsage = this.asked.usageChunk && this.hasStrayUsage && !this.hasTokens;
     return !this.isFinished || lacksUsage ? undefined : this.isDone ? "" : "data: [DONE]\n\n";
   }
 
@@ -46,11 +47,7 @@ class ChatChecker extends StreamChecker {
     const { message, finish_reason } = object(list(choices).find((choice) => !object(choice).index));
     if (!isObject(message) || !OWN_REASONS.includes(finish_reason) || !this.isUsage(usage)) return undefined;
     const calls = list(message.tool_calls).map((call, index): JsonObject => ({ ...object(call), index }));
-    // The decoder mends arguments that do not parse.
-    const parses = (called: Field): boolean => {
-      const given = object(called).arguments;
-      return isObjectText(given) && parseJson(string(given)) !== undefined;
-    };
+    const parses = (called: Field): boolean => isObjectText(object(called).arguments);
     const areWhole = calls.every((call) => call.type === "custom" || parses(call.function));
     const isWhole = areWhole && (!object(message.function_call).name || parses(message.function_call));
     return isWhole && this.isDelta({ ...message, tool_calls: calls }) ? this.calls : undefined;
@@ -96,9 +93,10 @@ class ChatChecker extends StreamChecker {
     if (hasWords) this.open = "words";
     if (delta.audio) this.hasContent = true;
     if (!isText(content) || (this.isFinished && (hasWords || hasLegacy || fragments.length > 0))) return false;
-    if (!this.form.functionCalls) return !hasLegacy && fragments.every((fragment) => this.isFragment(fragment));
+    if (!this.asked.functionCalls) return !hasLegacy && fragments.every((fragment) => this.isFragment(fragment));
     if (hasLegacy) this.open = "call";
-    return fragments.length === 0 && isText(legacy.arguments) && !(legacy.name && this.calls++ > 0);
+    const isKnown = !legacy.name || (this.calls++ === 0 && !this.asked.aliases.has(string(legacy.name)));
+    return isKnown && fragments.length === 0 && isText(legacy.arguments);
   }
 
   /** Clients join all that a call's fragments repeat, and take its index for its position. */

@@ -34,6 +34,11 @@ class ChatReader implements StreamReader {
     this.deltas = new ChatDeltas(sink, context);
   }
 
+  /** A finish reason may come early, but the chunk that has only usage is the last. */
+  get awaits(): StreamReader["awaits"] {
+    return this.nativeReason && !isGiven(this.lastRecord?.choices) ? "event" : undefined;
+  }
+
   /** A proxy that retries in mid-stream splices in a chunk with a role and a new id. Some hosts change the id always. */
   restarts({ id, choices }: JsonObject): boolean {
     if (this.chunksWithId < 0 || !string(id)) return false;

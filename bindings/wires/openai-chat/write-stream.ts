@@ -47,10 +47,11 @@ export class ChatStreamWriter extends StreamWriter {
   abandon(): void {}
 
   finish(ending: Ending): void {
-    const [reason, usage] = [finishReasonOf(ending, this.options), usageFields(ending.usage)];
-    if (this.options.usageChunk === false) this.output.writeText(this.chunk({}, reason, usage));
-    else this.output.writeText(this.chunk({}, reason) + sse({ ...this.shared, choices: [], usage }));
-    this.output.writeText("data: [DONE]\n\n");
+    const { options, output, shared } = this;
+    output.writeText(this.chunk({}, finishReasonOf(ending, options)));
+    if (options.usageChunk !== false)
+      output.writeText(sse({ ...shared, choices: [], usage: usageFields(ending.usage) }));
+    output.writeText("data: [DONE]\n\n");
   }
 
   fail(error: ClientError): void {
@@ -83,8 +84,8 @@ export class ChatStreamWriter extends StreamWriter {
     return templateOf(this.callChunk({ function: { arguments: FRAGMENT } }));
   }
 
-  private chunk(delta: object, reason: string | null = null, usage?: object): string {
-    return sse({ ...this.shared, choices: [{ index: 0, delta, finish_reason: reason }], usage });
+  private chunk(delta: object, reason: string | null = null): string {
+    return sse({ ...this.shared, choices: [{ index: 0, delta, finish_reason: reason }] });
   }
 
   private callChunk(fields: object): string {

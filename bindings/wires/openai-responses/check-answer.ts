@@ -1,7 +1,8 @@
+import { MAX_ID_LENGTH } from "../../codec/answer/answer.js";
 import { isObjectText, LEFT_OUT, type OwnAnswers, StreamChecker } from "../../codec/answer/own-answers.js";
 import { count, isGiven, list, object, string } from "../../codec/fields.js";
 import { DONE } from "../../codec/stream-reader.js";
-import { type Field, type JsonObject, parseJson } from "../../util/json.js";
+import type { Field, JsonObject } from "../../util/json.js";
 import { CUSTOM_CALL } from "./item-index.js";
 import { PENDING } from "./read-response.js";
 
@@ -25,9 +26,8 @@ function isCall({ type, call_id }: JsonObject): boolean {
   return type === "function_call" || (type === CUSTOM_CALL && !string(call_id).startsWith("xs_call"));
 }
 
-/** The decoder mends arguments that do not parse, or takes them from another event. */
 function isWhole({ type, arguments: text }: JsonObject): boolean {
-  return type !== "function_call" || (isObjectText(text) && parseJson(string(text)) !== undefined);
+  return type !== "function_call" || isObjectText(text);
 }
 
 class ResponsesChecker extends StreamChecker {
@@ -67,6 +67,8 @@ class ResponsesChecker extends StreamChecker {
     const item = { stated, isOpen: true, hasText: false, arguments: stated.arguments, parts };
     this.open = this.kindOf(item);
     const isNew = !isCall(stated) || this.isNewCall(stated.call_id, stated.name);
+    // A writer that took the item over would repeat its id in every delta.
+    if (string(stated.id).length > MAX_ID_LENGTH) return false;
     return index === this.items.push(item) - 1 && isNew && (stated.type !== "message" || Array.isArray(stated.content));
   }
 
