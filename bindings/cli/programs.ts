@@ -38,17 +38,19 @@ function codexFlags({ url, model }: Gateway): string[] {
 }
 
 function setUp(name: string, gateway: Gateway): { env?: Env; flags?: string[] } {
+  const { model, token } = gateway;
   switch (name) {
     case "claude":
     case "claude-code":
       // It would ask whether to trust an API key, and store the answer.
-      return { env: { ANTHROPIC_API_KEY: undefined, ANTHROPIC_AUTH_TOKEN: gateway.token } };
+      return { env: { ANTHROPIC_API_KEY: undefined, ANTHROPIC_AUTH_TOKEN: token } };
     case "codex":
       return { flags: codexFlags(gateway) };
     case "gemini":
     case "gemini-cli":
-      // This outranks the way of signing in that its settings name.
-      return { env: { GEMINI_CLI_AUTH_OVERRIDE: "gemini-api-key" } };
+      // The first outranks the way of signing in that its settings name. Without the second, it asks a model which
+      // model to use before every turn.
+      return { env: { GEMINI_CLI_AUTH_OVERRIDE: "gemini-api-key", ...(model && { GEMINI_MODEL: model }) } };
     default:
       return {};
   }

@@ -1,9 +1,9 @@
 // Runs a coding agent with an empty home and a dummy key, and with everything switched off that could leave loopback.
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { COMMAND } from "../support/gateway-server.js";
 import { serve } from "../support/loopback.js";
 
@@ -42,6 +42,8 @@ features = { plugins = false, apps = false }
     env: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
     files: {
       ".gemini/settings.json": JSON.stringify({
+        // As for a user who has signed in with Google.
+        security: { auth: { selectedType: "oauth-personal" } },
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
         telemetry: { enabled: false },
@@ -82,8 +84,10 @@ export async function runAgent(
     env: { PATH: process.env.PATH, HOME: home, TMPDIR: temp, ...proxies, ...upstream, ...env },
     timeout: 280_000,
   };
-  return new Promise((resolve) => {
+  const result = await new Promise((resolve) => {
     const done = (error, stdout, stderr) => resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr });
     execFile(process.execPath, [COMMAND, "run", "--to", to, "--", ...command, ...args], options, done).stdin.end();
   });
+  for (const [path, text] of Object.entries(files)) expect(readFileSync(join(home, path), "utf8")).toContain(text);
+  return result;
 }
