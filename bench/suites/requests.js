@@ -1,4 +1,4 @@
-import { deepStrictEqual } from "node:assert";
+import { deepStrictEqual, ok } from "node:assert";
 import { transform_request } from "@braintrust/lingua-wasm";
 import { translateBetweenProviders } from "llm-bridge";
 import { openExchange } from "../../dist/gateway.js";
@@ -11,6 +11,8 @@ export const title = "Requests, bytes to bytes (the hand-rolled translator in µ
 const decoder = new TextDecoder();
 const encoder = new TextEncoder();
 const parse = (bytes) => JSON.parse(decoder.decode(bytes));
+
+const NOTE = "House rules.";
 
 const DIRECTIONS = {
   "Anthropic to Chat": {
@@ -36,6 +38,16 @@ function contendersOf({ from, target, handRolled, lingua, bridge }, bytes) {
   const on = (engine) => () => openExchange(bytes, { wire: from, engine }).translate(target).body;
   return {
     ours: { loop: () => handRolled(bytes, target.model), ts: on("ts"), wasm: on("wasm") },
+    // These write other requests, so they are timed against the plain translation and checked apart.
+    others: {
+      home: () => openExchange(bytes, { wire: from }).translate({ wire: from, provider: "relay", model: "m" }).body,
+      edited() {
+        const exchange = openExchange(bytes, { wire: from });
+        const last = Array.from(exchange.texts({ fromTurn: -1 }), ({ text }) => text).join("");
+        const prepend = `${NOTE} ${exchange.summary.estimatedInputTokens} ${last.length}`;
+        return exchange.edit({ system: { prepend } }).translate(target).body;
+      },
+    },
     peers: {
       lingua: () =>
         encoder.encode(JSON.stringify(transform_request(decoder.decode(bytes), lingua, target.model).data, fromMaps)),
@@ -66,9 +78,10 @@ export async function* rows({ seconds }) {
   for (const [name, direction] of Object.entries(DIRECTIONS)) {
     for (const [request, conversation] of Object.entries(conversations)) {
       const bytes = requestBytes(direction.from, conversation);
-      const { ours, peers } = contendersOf(direction, bytes);
-      checkPeers(peers, conversation);
-      const times = await race(ours, { seconds, view: parse });
+      const { ours, others, peers } = contendersOf(direction, bytes);
+      checkPeers({ ...peers, ...others }, conversation);
+      ok(decoder.decode(others.edited()).includes(NOTE));
+      const times = await race(ours, { seconds, view: parse, floors: others });
       // The peers leave much garbage, so they race apart, lest the others pay for collecting it.
       const peerTimes = await race({ loop: ours.loop }, { seconds: seconds / 4, view: parse, floors: peers });
       const speedUp = (name, all = name in times ? times : peerTimes) => round(all.loop / all[name]);
@@ -81,6 +94,8 @@ export async function* rows({ seconds }) {
         TS: speedUp("ts"),
         "lingua-wasm": speedUp("lingua"),
         "llm-bridge": speedUp("bridge"),
+        "same wire ÷ Wasm": round(times.home / times.wasm),
+        "edited ÷ Wasm": round(times.edited / times.wasm),
       };
     }
   }
