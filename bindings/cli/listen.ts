@@ -1,9 +1,15 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
+import { inTurn } from "../node/in-turn.js";
 
-/** Longer than load balancers keep an idle connection, so that it is they who close it. */
-const IDLE_CONNECTION_MS = 65_000;
+const TIMEOUTS = {
+  /** Longer than load balancers keep an idle connection, so that it is they who close it. */
+  keepAliveTimeout: 65_000,
+  headersTimeout: 60_000,
+  /** The gateway limits an upload's time itself, and its limit may be longer than Node's. */
+  requestTimeout: 0,
+};
 const BACKLOG = 4096;
 
 export interface Listening {
@@ -29,11 +35,12 @@ export async function listen(listener: RequestListener, host: string, port: numb
     inFlight--;
     closeIfDrained();
   };
-  const server = createServer({ keepAliveTimeout: IDLE_CONNECTION_MS }, (request, response) => {
+  const counted: RequestListener = (request, response) => {
     inFlight++;
     if (isDraining) response.setHeader("connection", "close");
     listener(request, response.on("close", onClose));
-  });
+  };
+  const server = createServer(TIMEOUTS, inTurn(counted));
   await once(server.listen({ host, port, backlog: BACKLOG }), "listening").catch(({ code }) => {
     throw new Error(`Port ${port} of ${host} ${CURES[code] ?? `cannot be used (${code}). Check --host`}`);
   });

@@ -44,12 +44,14 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit(error.code === "EPIPE" ? BROKEN_PIPE : MISTAKE);
 });
 
+// With nobody to read a complaint, the exit status still tells what happened.
+process.stderr.on("error", () => {});
+
 process.exitCode = await main(process.argv.slice(2)).catch((error: unknown) => {
   const [name = ""] = process.argv.slice(2);
-  const isAboutFlags = SUBCOMMANDS.has(name) && `${Object(error).code}`.startsWith("ERR_PARSE_ARGS");
+  const help = `deltafold ${SUBCOMMANDS.has(name) ? `${name} ` : ""}--help`;
+  const isAboutFlags = `${Object(error).code}`.startsWith("ERR_PARSE_ARGS");
   const message = messageOf(error);
-  process.stderr.write(
-    complaint(isAboutFlags ? `${message.split(/\.\s/, 1)[0]}. See deltafold ${name} --help` : message),
-  );
+  process.stderr.write(complaint(isAboutFlags ? `${message.split(/\.\s/, 1)[0]}. See ${help}` : message));
   return MISTAKE;
 });

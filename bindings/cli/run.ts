@@ -7,11 +7,10 @@ import { isatty } from "node:tty";
 import { parseArgs } from "node:util";
 import { targetOf } from "../hosts/index.js";
 import { createListener } from "../node/index.js";
-import type { ExchangeRecord } from "../server/options.js";
 import { GATEWAY_FLAGS, GATEWAY_HELP, gatewayOptions } from "./gateway-flags.js";
 import { listen } from "./listen.js";
-import { errorText, table, targetName } from "./log.js";
 import { pointedAt } from "./programs.js";
+import { Tally } from "./tally.js";
 import { complaint } from "./terminal.js";
 
 const HELP = `Usage: deltafold run --to <target> [options] -- <program> [arguments]
@@ -26,35 +25,6 @@ Exits with the program's status.
 /** What a shell reports for a program that it cannot start, and adds to the number of a signal. */
 const [NOT_RUNNABLE, NOT_FOUND, SIGNALLED] = [126, 127, 128];
 const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP"] as const;
-
-class Tally {
-  private readonly rows = new Map<string, number[]>();
-  private failures = 0;
-  private lastFailure = "";
-
-  add({ attempts, outcome, error }: ExchangeRecord): void {
-    const last = attempts.at(-1);
-    if (!last) return;
-    if (outcome === "failed" && error) {
-      this.failures++;
-      this.lastFailure = errorText(error);
-    }
-    const { inputTokens = 0, cachedInputTokens = 0, outputTokens = 0 } = last.usage ?? {};
-    const sums = this.rows.get(targetName(last));
-    const counts = [1, inputTokens, cachedInputTokens, outputTokens];
-    this.rows.set(
-      targetName(last),
-      counts.map((count, at) => count + (sums?.[at] ?? 0)),
-    );
-  }
-
-  toString(): string {
-    if (this.rows.size === 0) return complaint("the program asked no model through the gateway");
-    const rows = [...this.rows].map(([name, sums]) => [name, ...sums]);
-    const failed = this.failures > 0 ? complaint(`${this.failures} failed, the last with: ${this.lastFailure}`) : "";
-    return `\n${table([["model", "requests", "input", "cached", "output"], ...rows])}${failed}`;
-  }
-}
 
 /** Gives its exit status as a shell would, and rejects if it cannot start. */
 function runToEnd([program = "", ...args]: string[], env: NodeJS.ProcessEnv): Promise<number> {

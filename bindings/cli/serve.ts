@@ -33,9 +33,11 @@ function stopSignal(): Promise<void> {
   let first: number | undefined;
   return new Promise((resolve) => {
     const onSignal = (): void => {
-      first ??= Date.now();
-      if (cluster.isPrimary && Date.now() - first > REPEAT_MS) process.exit(INTERRUPTED);
       resolve();
+      if (cluster.isWorker) return;
+      if (!first) process.stderr.write(complaint("finishing the answers in flight. Signal again to stop at once"));
+      first ??= Date.now();
+      if (Date.now() - first > REPEAT_MS) process.exit(INTERRUPTED);
     };
     process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
   });
@@ -102,7 +104,7 @@ export async function serve(args: string[]): Promise<number> {
     onExchange: (record) => write(format(record)),
   });
   // A log that nobody reads any more must not cost the answers in flight.
-  for (const output of [process.stdout, process.stderr]) output.removeAllListeners("error").on("error", () => {});
+  process.stdout.removeAllListeners("error").on("error", () => {});
 
   const stopped = stopSignal();
   if (workers > 1 && cluster.isPrimary) {

@@ -3,6 +3,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { GatewayOptions } from "../server/options.js";
 import { Router } from "../server/router.js";
+import { inTurn } from "./in-turn.js";
 import { NodeConnection } from "./node-connection.js";
 import { sendByFetch, sendByHttp } from "./send.js";
 
@@ -15,6 +16,6 @@ export type { AttemptRecord, ExchangeRecord, GatewayLimits, GatewayOptions, Targ
  */
 export function createListener(options: GatewayOptions): (request: IncomingMessage, response: ServerResponse) => void {
   const router = new Router(options);
-  const send = options.fetch ? sendByFetch(options.fetch) : sendByHttp(options.env ?? process.env);
-  return (request, response) => void router.serve(new NodeConnection(request, response, send));
+  const send = options.fetch ? sendByFetch(options.fetch) : sendByHttp(options.env ?? process.env, router.origins);
+  return inTurn((request, response) => void router.serve(new NodeConnection(request, response, send)));
 }

@@ -1,11 +1,13 @@
 // A request and its answer on `node:http`, which costs far less than web streams do on Node.
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
-import type { Readable } from "node:stream";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import type { ReadableStream } from "node:stream/web";
 import type { AnswerForm } from "../answer/plan.js";
 import { Reply } from "../answer/reply.js";
 import type { Attempt } from "../server/attempt.js";
 import type { Connection, Outgoing } from "../server/connection.js";
-import { Refusal, unknownEncoding } from "../server/refusal.js";
+import { bodyTaken, unknownEncoding } from "../server/refusal.js";
 import { decompressor } from "./decompress.js";
 import type { Send } from "./send.js";
 
@@ -42,14 +44,7 @@ export class NodeConnection implements Connection {
 
   async readBody(encoding: string | undefined, take: (chunk: Uint8Array) => void): Promise<void> {
     const { request } = this;
-    if (request.readableEnded) {
-      throw new Refusal(
-        500,
-        "server",
-        "body_taken",
-        "The body has been read. Mount the gateway before any body parser",
-      );
-    }
+    if (request.readableEnded) throw bodyTaken();
     const decoded = encoding ? decompressor(encoding) : undefined;
     if (encoding && !decoded) throw unknownEncoding();
     const body: Readable = decoded ? request.pipe(decoded) : request;
@@ -76,14 +71,23 @@ export class NodeConnection implements Connection {
     const { request, response } = this;
     this.reply?.[Symbol.dispose]();
     try {
-      const body = new Uint8Array(await answer.arrayBuffer());
       for (const [name, value] of answer.headers) {
         if (!/^(content-length|transfer-encoding)$/.test(name)) response.appendHeader(name, value);
       }
-      response.writeHead(answer.status, { "content-length": body.length }).write(body);
+      if (request.complete && answer.body) {
+        await pipeline(Readable.fromWeb(answer.body as ReadableStream), response.writeHead(answer.status));
+      } else {
+        this.answerEarly(answer.status, new Uint8Array(await answer.arrayBuffer()));
+      }
     } catch {
       response.destroy();
     }
+  }
+
+  /** Its length lets the client read the whole answer while the rest of the request is discarded. */
+  private answerEarly(status: number, body: Uint8Array): void {
+    const { request, response } = this;
+    response.writeHead(status, { "content-length": body.length }).write(body);
     if (request.complete || response.destroyed) {
       response.end();
       return;

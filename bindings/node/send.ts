@@ -6,8 +6,9 @@ import { GRACE_MS } from "../decoder/chunks.js";
 import type { Attempt } from "../server/attempt.js";
 import type { Outgoing } from "../server/connection.js";
 import { upstreamsBy } from "../server/fetch-upstream.js";
-import { Agents, type Env } from "./agents.js";
+import { Agents } from "./agents.js";
 import { decompressor } from "./decompress.js";
+import type { Env } from "./proxy.js";
 
 export type Send = (request: Outgoing, attempt: Attempt, client: ServerResponse) => void;
 
@@ -75,8 +76,8 @@ function follow(outgoing: ClientRequest, attempt: Attempt, client: ServerRespons
   });
 }
 
-export function sendByHttp(env: Env): Send {
-  const agents = new Agents(env);
+export function sendByHttp(env: Env, origins: readonly string[]): Send {
+  const agents = new Agents(env, origins);
   return ({ url, headers, body }, attempt, client) => {
     headers["accept-encoding"] = "identity";
     headers["user-agent"] ??= "deltafold";

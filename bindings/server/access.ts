@@ -27,21 +27,28 @@ function hasToken({ headers, path }: Connection, token: string): boolean {
   return keys.some((key) => key && isSame(key, token));
 }
 
+/** A web page that has pointed its own name at this port, or a reverse proxy, connects from loopback too. */
+function isLocal({ headers, host, peer = "localhost" }: Connection): boolean {
+  const forwarded = headerOf(headers, "x-forwarded-for")?.match(/[^\s,]+/g) ?? [];
+  return [host.replace(/:\d+$/, ""), peer, ...forwarded].every(isLoopback);
+}
+
 export class Access {
   private readonly token: string | false | undefined;
   /** Made on first use, since Workers give no random values while a module loads. */
   private id: string | undefined;
 
   constructor(token: string | false | undefined) {
-    this.token = typeof token === "string" ? token.trim() || undefined : (token ?? undefined);
-    if (this.token && (typeof this.token !== "string" || /[^!-~]/.test(this.token))) {
+    const isValid = typeof token === "string" ? !/[^!-~]/.test(token.trim()) : (token ?? false) === false;
+    if (!isValid) {
       throw new TypeError("The client token must be a string of printable ASCII characters, with no space");
     }
+    this.token = token === false ? token : token?.trim() || undefined;
   }
 
   /** Throws unless the request may be served. Gives the `VIA_HEADER` to send on. */
   admit(connection: Connection): string {
-    const { headers, host, peer } = connection;
+    const { headers } = connection;
     this.id ??= crypto.randomUUID().replaceAll("-", "").slice(-16);
     const hops: string[] = headerOf(headers, VIA_HEADER)?.match(VIA_ID) ?? [];
     if (hops.includes(this.id) || hops.length >= MAX_HOPS) {
@@ -55,8 +62,7 @@ export class Access {
     if (this.token && !hasToken(connection, this.token)) {
       throw new Refusal(401, "auth", "invalid_api_key", "Send the gateway's client token as the API key");
     }
-    // Another name shows that something forwards to this port, or that a page's own name was pointed at it.
-    if (this.token === undefined && !(isLoopback(host.replace(/:\d+$/, "")) && isLoopback(peer ?? "localhost"))) {
+    if (this.token === undefined && !isLocal(connection)) {
       const message = "Without a client token this gateway serves only loopback. Set clientToken or DELTAFOLD_TOKEN";
       throw new Refusal(403, "auth", "not_loopback", message);
     }

@@ -6,7 +6,7 @@ import { ignore, ReaderChunks } from "../decoder/chunks.js";
 import type { Attempt } from "./attempt.js";
 import type { Connection, Outgoing } from "./connection.js";
 import type { FetchUpstream } from "./fetch-upstream.js";
-import { unknownEncoding } from "./refusal.js";
+import { bodyTaken, unknownEncoding } from "./refusal.js";
 
 function decompressor(encoding: string): DecompressionStream {
   try {
@@ -50,7 +50,8 @@ export class FetchConnection implements Connection {
   }
 
   async readBody(encoding: string | undefined, take: (chunk: Uint8Array) => void): Promise<void> {
-    const { body } = this.request;
+    const { body, bodyUsed } = this.request;
+    if (bodyUsed) throw bodyTaken();
     if (!body) return;
     const reader = (encoding ? body.pipeThrough(decompressor(encoding)) : body).getReader();
     try {

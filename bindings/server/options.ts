@@ -36,7 +36,7 @@ export interface GatewayLimits {
   requestBytes: number;
   /** The size of all the bodies whose answers have yet to start. Default: four times `requestBytes`. */
   heldBytes: number;
-  /** How long an upload may take, and an upstream stay silent: twice this for a whole answer. Default 300,000. */
+  /** How long an upload or `onRequest` may take, and an upstream stay silent: twice this for a whole answer. Default 300,000. */
   idleMs: number;
 }
 

@@ -20,6 +20,10 @@ export function unknownEncoding(): Refusal {
   return new Refusal(415, "invalid-request", "unknown_encoding", "This Content-Encoding cannot be read. Use gzip");
 }
 
+export function bodyTaken(): Refusal {
+  return new Refusal(500, "server", "body_taken", "The body has been read. Mount the gateway before any body parser");
+}
+
 /** A failure as the client is told it, and as it is recorded. */
 export interface Failure {
   readonly told: ClientError;

@@ -1,6 +1,5 @@
 // What the gateway does with a request, whichever server received it.
 import { errorAnswer } from "../answer/error-response.js";
-import { headerOf } from "../answer/headers.js";
 import type { Reply } from "../answer/reply.js";
 import { CLIENT_LEFT } from "../answer/respond.js";
 import { clientWireOf, sideResponse } from "../gateway/side-routes.js";
@@ -10,6 +9,7 @@ import { Access } from "./access.js";
 import type { Connection } from "./connection.js";
 import { Failover } from "./failover.js";
 import { HeldRequest, type Memory } from "./held-request.js";
+import { runHook } from "./hook.js";
 import type { ExchangeRecord, GatewayLimits, GatewayOptions } from "./options.js";
 import { type Failure, failureOf, Refusal } from "./refusal.js";
 import { Routes } from "./routes.js";
@@ -27,11 +27,6 @@ function limitsOf({ limits = {}, keepAliveMs }: GatewayOptions): GatewayLimits {
   return { requestBytes, heldBytes, idleMs: Math.min(idleMs, LONGEST_IDLE_MS) };
 }
 
-function headersOf({ headers }: Connection): Headers {
-  if (headers instanceof Headers) return headers;
-  return new Headers(Object.keys(headers).map((name): [string, string] => [name, headerOf(headers, name) ?? ""]));
-}
-
 export class Router {
   private readonly routes: Routes;
   private readonly access: Access;
@@ -43,6 +38,11 @@ export class Router {
     this.routes = new Routes(options ?? {});
     this.access = new Access(options.clientToken);
     this.limits = limitsOf(options);
+  }
+
+  /** Those of the targets, as far as they are known before any request. */
+  get origins(): readonly string[] {
+    return this.routes.origins;
   }
 
   /** Resolves, and never rejects, once the request has ended and has been recorded. */
@@ -73,8 +73,8 @@ export class Router {
       if (!answer) {
         reply = connection.openReply(request.exchange.form, this.options.keepAliveMs);
         record.model = request.exchange.model;
-        if (this.options.onRequest) answer = await this.runHook(connection, request);
         const serving = { connection, request, reply, record, via, idleMs: this.limits.idleMs };
+        if (this.options.onRequest) answer = await runHook(this.options, serving);
         answer ??= await new Failover(serving).run(this.routes.upstreamsFor(request.exchange.model));
       }
     } catch (error) {
@@ -94,13 +94,6 @@ export class Router {
     throw new Refusal(404, "not-found", "not_found", `Nothing is served by ${method} at this path`);
   }
 
-  private async runHook(connection: Connection, request: HeldRequest): Promise<Response | undefined> {
-    const given = await this.options.onRequest?.(request.exchange, { headers: headersOf(connection) });
-    if (given instanceof Response) return given;
-    if (given) request.replace(given);
-    return undefined;
-  }
-
   private async report(record: ExchangeRecord): Promise<void> {
     try {
       await this.options.onExchange?.(record);
@@ -117,19 +110,13 @@ async function conclude(
   answer: Response | Failure,
   record: ExchangeRecord,
 ): Promise<void> {
-  if (!(answer instanceof Response)) {
-    record.outcome = "failed";
-    record.error = answer.recorded;
-    if (reply) return reply.fromTimer(() => reply.fail(answer.told));
-    const { json, ...head } = errorAnswer(answer.told, record.wire);
-    return connection.respond(new Response(json, head));
-  }
-  if (connection.status === undefined) {
+  if (answer instanceof Response) {
     record.outcome = answer.status < 400 ? "complete" : "failed";
     return connection.respond(answer);
   }
-  // A keep-alive went out while the hook ran, so its response can only be told as the stream's failure.
-  const refusal = { kind: "invalid-request", code: "refused" } as const;
-  const told = { ...refusal, status: Math.max(answer.status, 400), message: await answer.text().catch(() => "") };
-  return conclude(connection, reply, { told, recorded: refusal }, record);
+  record.outcome = "failed";
+  record.error = answer.recorded;
+  if (reply) return reply.fromTimer(() => reply.fail(answer.told));
+  const { json, ...head } = errorAnswer(answer.told, record.wire);
+  return connection.respond(new Response(json, head));
 }

@@ -57,6 +57,7 @@ function checked(target: Target): Target {
 /** A target as a route lists it. */
 class Listed {
   readonly model: string | undefined;
+  readonly origin: string;
   private readonly host: string;
   private readonly upstreams = new Map<string | undefined, Upstream>();
 
@@ -64,8 +65,9 @@ class Listed {
     private readonly given: string | Target,
     private readonly env: GatewayOptions["env"],
   ) {
-    const { model, provider, wire } = typeof given === "string" ? targetOf(given, { env }) : checked(given);
+    const { model, origin, provider, wire } = typeof given === "string" ? targetOf(given, { env }) : checked(given);
     this.model = model;
+    this.origin = origin as string;
     this.host = provider ?? wire;
   }
 
@@ -84,6 +86,7 @@ class Listed {
     const { given, env } = this;
     if (typeof given !== "string") return { ...given, model };
     try {
+      // On a cloud, the model decides the wire, and with it the address and the key.
       return targetOf(`${given.trim().split("/", 1)[0]}/${model ?? ""}`, { env, clientWire });
     } catch (error) {
       // A cloud may need other settings for this model than for those that were checked at start.
@@ -109,6 +112,7 @@ function bySpecificity({ pattern: a }: Route, { pattern: b }: Route): number {
 export class Routes {
   /** The names to list to clients. */
   readonly models: readonly string[];
+  readonly origins: readonly string[];
   private readonly routes: Route[];
 
   constructor({ routes, env }: GatewayOptions) {
@@ -131,6 +135,7 @@ export class Routes {
       return name && matcher.test(name) ? name : [];
     });
     this.models = [...new Set(names)];
+    this.origins = Array.from(known.values(), ({ origin }) => origin);
     this.routes.sort(bySpecificity);
   }
 

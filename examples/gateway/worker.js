@@ -18,7 +18,7 @@ function open(env) {
 export default {
   fetch(request, bindings, context) {
     // A Worker's variables come with its requests. Deno and Bun have them in `process.env`.
-    gateway ??= open(bindings?.TARGET ? bindings : process.env);
+    gateway ??= open({ ...globalThis.process?.env, ...bindings });
     return gateway(request, bindings, context);
   },
 };

@@ -55,6 +55,30 @@ test.each([
   expect([await started.exit, started.stderr]).toStrictEqual([status, expect.stringContaining(words)]);
 });
 
+test("the program's status is passed on though nobody reads the table", async () => {
+  const started = runScript("process.exitCode = 4;");
+  started.child.stderr.destroy();
+  expect(await started.exit).toBe(4);
+});
+
+test("a request that no route takes is reported", async () => {
+  const script = `import OpenAI from "openai"; await new OpenAI().responses.create({ model: "b", input: "Hi" }).catch(() => {});`;
+  const started = startNode([
+    COMMAND,
+    "run",
+    "--route",
+    "a=ollama",
+    process.execPath,
+    "--input-type=module",
+    "-e",
+    script,
+  ]);
+  expect([await started.exit, started.stderr]).toStrictEqual([
+    0,
+    'deltafold: 1 failed, the last with: No route matches the model "b". The routes are a\n',
+  ]);
+});
+
 test("an agent is known by its path or its package, and no variable takes it elsewhere", () => {
   const gateway = { url: "http://127.0.0.1:1", token: "t", model: "m" };
   const { env } = pointedAt(gateway, ["/bin/claude"], {

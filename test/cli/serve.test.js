@@ -1,10 +1,23 @@
 import { readFileSync } from "node:fs";
+import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import Anthropic from "@anthropic-ai/sdk";
 import { expect, test } from "vitest";
 import { readableLine } from "../../bindings/cli/log.js";
-import { ask, CHAT, chunksOf, httpFetch, KEY, MESSAGES, refuses, says, upstream } from "../server/support.js";
+import {
+  ask,
+  CHAT,
+  chunksOf,
+  hangs,
+  httpFetch,
+  KEY,
+  MESSAGES,
+  rawPost,
+  refuses,
+  says,
+  upstream,
+} from "../server/support.js";
 import { COMMAND, startNode, startServe, startServer } from "../support/gateway-server.js";
 import { sendChunks, serve } from "../support/loopback.js";
 import { returnedIn, SIGNATURE, toolLoopUpstream } from "../support/scripted-upstream.js";
@@ -85,6 +98,34 @@ test.each(["1", "2"])("with %s workers, SIGTERM loses no answer, even to a clien
   finish();
   for (const { body } of answers.toReversed()) expect((await text(body)).slice(-100)).toContain("message_stop");
   expect([await gateway.exit, gateway.records()]).toMatchObject([0, Array(2).fill({ outcome: "complete" })]);
+});
+
+test.each(["1", "2"])("with %s workers, a second signal breaks the answers in flight", async (workers) => {
+  const host = await upstream(hangs);
+  const gateway = await startServe(["--to", "custom/m", "--workers", workers], { CUSTOM_BASE_URL: host.origin });
+  const answer = post(gateway.url + MESSAGES).catch(({ code }) => code);
+  await expect.poll(() => host.seen, { timeout: 10_000 }).toHaveLength(1);
+  const timer = setInterval(() => gateway.child.kill("SIGINT"), 100);
+  expect([await gateway.exit.finally(() => clearInterval(timer)), await answer]).toStrictEqual([130, "ECONNRESET"]);
+  expect(gateway.stderr.match(/Signal again/g)).toHaveLength(1);
+});
+
+test("neither a log with no reader nor a client that left pipelined requests keeps it from serving and stopping", async () => {
+  const host = await upstream(hangs, says("Hi"));
+  const gateway = await startServe(["--to", "custom/m"], { CUSTOM_BASE_URL: host.origin });
+  for (const output of [gateway.child.stdout, gateway.child.stderr]) output.destroy();
+  const socket = connect(new URL(gateway.url).port, "127.0.0.1");
+  socket.write(rawPost(CHAT).repeat(2));
+  await expect.poll(() => host.seen.length, { timeout: 10_000 }).toBeGreaterThan(0);
+  socket.destroy();
+  await host.seen[0].closed;
+  const answer = await fetch(gateway.url + CHAT, { method: "POST", body: JSON.stringify(ask()) });
+  expect(await answer.text()).toContain("[DONE]");
+  // This connection stays open and idle, so only a true count of requests in flight lets the server close it.
+  connect(new URL(gateway.url).port, "127.0.0.1").on("error", () => {});
+  await (await fetch(`${gateway.url}/health`)).text();
+  gateway.child.kill("SIGTERM");
+  expect(await gateway.exit).toBe(0);
 });
 
 test.runIf(process.platform === "linux")("any worker serves any turn, and one that dies is replaced", async () => {

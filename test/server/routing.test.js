@@ -1,6 +1,9 @@
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { createGateway } from "../../bindings/server/index.js";
+import { serve } from "../support/loopback.js";
 import { ask, CHAT, ENDS, gatewayOn, hangs, KEY, MESSAGES, refuses, says, starts, upstream } from "./support.js";
 
 describe.each(Object.keys(ENDS))("%s", (end) => {
@@ -126,6 +129,40 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
     expect((await recorded())[0].error.message).toContain(words);
   });
 
+  test("gives up on an onRequest that hangs, and sends nothing on", async () => {
+    const host = await upstream(says("Hi"));
+    const { post, recorded } = await gatewayOn(end, host, {
+      onRequest: () => new Promise(hangs),
+      limits: { idleMs: 50 },
+    });
+    expect([(await post()).status, await recorded(), host.seen]).toMatchObject([504, [{ outcome: "failed" }], []]);
+  });
+
+  test("makes a record when the client leaves while onRequest hangs", async () => {
+    const controller = new AbortController();
+    const onRequest = () => new Promise(() => controller.abort());
+    const { open, recorded } = await gatewayOn(end, await upstream(hangs), { onRequest });
+    await open(MESSAGES, ask(), { signal: controller.signal }).catch(() => {});
+    expect(await recorded()).toMatchObject([{ status: 499, outcome: "cancelled", attempts: [] }]);
+  });
+
+  test("streams the response that onRequest gives", async () => {
+    const { readable, writable } = new TransformStream();
+    const writer = writable.getWriter();
+    writer.write(Buffer.from("Hi"));
+    const { open } = await gatewayOn(end, await upstream(hangs), { onRequest: () => new Response(readable) });
+    const answer = await open(MESSAGES, ask());
+    writer.close();
+    expect(await text(answer.body)).toBe("Hi");
+  });
+
+  test("does not call a response compressed that onRequest fetched", async () => {
+    const cache = await serve((_, response) => response.setHeader("content-encoding", "gzip").end(gzipSync("Hi")));
+    const { post } = await gatewayOn(end, await upstream(hangs), { onRequest: () => fetch(cache) });
+    const { headers, text } = await post();
+    expect([headers.get("content-encoding"), text]).toStrictEqual([null, "Hi"]);
+  });
+
   test("goes on serving when onExchange throws", async () => {
     const onExchange = () => Promise.reject(new Error("The disk is full"));
     const { post } = await gatewayOn(end, await upstream(says("Hi")), { onExchange });
@@ -133,16 +170,24 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
   });
 });
 
-test("a route with no model chooses the wire by the client's model", async () => {
+test.each([
+  ["vertex", "gemini-2.5-pro", "publishers/anthropic/", "publishers/google/"],
+  ["azure", "gpt-5.2", "r.services.ai.azure.com/anthropic/", "r.openai.azure.com/openai/"],
+  ["bedrock", "amazon.nova-pro-v1:0", "/invoke-with-response-stream", "/converse-stream"],
+])("the route %s, with no model, chooses the wire by the client's model", async (host, other, ...wanted) => {
   const urls = [];
   const fetch = async (url) => {
     urls.push(url);
     return new Response("{}", { status: 400 });
   };
-  const env = { VERTEX_ACCESS_TOKEN: "token", GOOGLE_CLOUD_PROJECT: "p", GOOGLE_CLOUD_LOCATION: "global" };
-  const { post } = await gatewayOn("createGateway", "vertex", { env, fetch });
-  for (const model of ["claude-sonnet-4-5", "gemini-2.5-pro"]) await post(CHAT, ask({ model }));
-  expect(urls.map((url) => /publishers\/(\w+)/.exec(url)[1])).toStrictEqual(["anthropic", "google"]);
+  const env = {
+    ...{ VERTEX_ACCESS_TOKEN: "token", GOOGLE_CLOUD_PROJECT: "p" },
+    ...{ AZURE_API_KEY: "key", AZURE_RESOURCE_NAME: "r" },
+    ...{ AWS_BEARER_TOKEN_BEDROCK: "token", AWS_REGION: "us-east-1" },
+  };
+  const { post } = await gatewayOn("createGateway", host, { env, fetch });
+  for (const model of ["claude-sonnet-4-5", other]) await post(MESSAGES, ask({ model }));
+  expect(urls).toStrictEqual(wanted.map((part) => expect.stringContaining(part)));
 });
 
 test.each([
@@ -153,6 +198,7 @@ test.each([
   [{ routes: { "*": "ollama", a: ["ollama", "groq/m"] } }, "GROQ_API_KEY"],
   [{ routes: { "*": { wire: "anthropic" } } }, "needs an origin"],
   [{ routes: { "*": "ollama" }, clientToken: "a b" }, "client token"],
+  [{ routes: { "*": "ollama" }, clientToken: 0 }, "client token"],
   [{ routes: { "*": "ollama" }, limits: { idleMs: 0 } }, "idleMs must be"],
 ])("%j is refused at start, with the cure", (options, words) => {
   expect(() => createGateway({ env: {}, ...options })).toThrow(words);

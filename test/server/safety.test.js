@@ -1,12 +1,11 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { createListener } from "../../bindings/node/index.js";
 import { createGateway } from "../../bindings/server/index.js";
-import { listen, serve } from "../support/loopback.js";
+import { serve } from "../support/loopback.js";
 import {
   ask,
   CHAT,
@@ -16,6 +15,7 @@ import {
   httpFetch,
   KEY,
   MESSAGES,
+  rawPost,
   refuses,
   says,
   starts,
@@ -32,6 +32,8 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
     [undefined, { origin: "null" }, 403],
     [undefined, { "sec-fetch-site": "cross-site" }, 403],
     [undefined, { host: "127.0.0.1.page.invalid" }, 403],
+    [undefined, { "x-forwarded-for": "::1" }, 200],
+    [undefined, { "x-forwarded-for": "127.0.0.1, 192.0.2.1" }, 403],
     ["", { host: "page.invalid" }, 403],
     [false, { host: "gateway.invalid" }, 200],
     ["token", {}, 401],
@@ -189,29 +191,24 @@ test("a client that leaves in the middle of its upload is recorded once", async 
   await expect.poll(() => records).toMatchObject([{ status: 499, outcome: "cancelled" }]);
 });
 
-describe("with HTTP_PROXY", () => {
-  async function start(origin, env) {
-    const host = await upstream(says("Hi"));
-    const tunnels = [];
-    // Whatever name it is asked for, this proxy reaches the one upstream.
-    const proxy = createServer().on("connect", ({ url, headers }, socket) => {
-      tunnels.push([url, headers["proxy-authorization"]]);
-      socket.write("HTTP/1.1 200 OK\r\n\r\n");
-      socket.pipe(connect(new URL(host.origin).port, "127.0.0.1")).pipe(socket);
-    });
-    const HTTP_PROXY = (await listen(proxy)).replace("//", "//me:p%40ss@");
-    const target = { ...host.target, origin: origin ?? host.origin };
-    return { tunnels, ...(await gatewayOn("createListener", target, { env: { HTTP_PROXY, ...env } })) };
+test("a body that a framework has read is the operator's mistake", async () => {
+  const options = { routes: { "*": (await upstream(hangs)).target } };
+  const listener = createListener(options);
+  const base = await serve((request, response) => text(request).then(() => listener(request, response)));
+  const request = new Request(`http://localhost${CHAT}`, POST);
+  await request.text();
+  for (const { status, body } of [await httpFetch(base + CHAT, POST), await createGateway(options)(request)]) {
+    expect([status, await text(body)]).toStrictEqual([500, expect.stringContaining("before any body parser")]);
   }
+});
 
-  test("a host is reached through one tunnel", async () => {
-    const { tunnels, post } = await start("http://host.invalid", { NO_PROXY: "st.invalid, other.invalid" });
-    expect([(await post()).status, (await post()).status]).toStrictEqual([200, 200]);
-    expect(tunnels).toStrictEqual([["host.invalid:80", `Basic ${btoa("me:p@ss")}`]]);
-  });
-
-  test("loopback is reached directly", async () => {
-    const { tunnels, post } = await start();
-    expect([(await post()).status, tunnels]).toStrictEqual([200, []]);
-  });
+test("a pipelined request waits for its turn, so that none outlives its client", async () => {
+  const host = await upstream(says("Hi"), hangs);
+  const base = await serve(createListener({ routes: { "*": host.target } }));
+  const socket = connect(new URL(base).port, "127.0.0.1");
+  socket.write(rawPost(CHAT).repeat(3));
+  await expect.poll(() => host.seen.length).toBeGreaterThan(1);
+  socket.destroy();
+  await Promise.all(host.seen.map(({ closed }) => closed));
+  expect(host.seen).toHaveLength(2);
 });

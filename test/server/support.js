@@ -19,6 +19,11 @@ export const ask = (more) => ({
   ...more,
 });
 
+export function rawPost(path) {
+  const body = JSON.stringify(ask());
+  return `POST ${path} HTTP/1.1\r\nhost: localhost\r\ncontent-length: ${body.length}\r\n\r\n${body}`;
+}
+
 export const chunksOf = (words, wire = "openai-chat") => syntheticChunks(wire, { text: [words] });
 
 /** Answers for `upstream`. */
