@@ -106,7 +106,7 @@ test.each(Object.keys(RUNTIMES))(
     expect((await sdk.messages.create(request)).content).toContainEqual({ type: "text", text: FINAL_TEXT });
     expect(returnedIn("gemini", requests[1].body).signature).toBe(SIGNATURE);
     expect(requests[1].headers["x-goog-api-key"]).toBe("secret");
-    await vi.waitFor(() => expect(log.match(/"outputTokens":34/g), log).toHaveLength(2), 5000);
+    await vi.waitFor(() => expect(log.match(/^.*"outputTokens":34/gm), log).toHaveLength(2), 5000);
 
     const init = { method: "POST", headers: { "x-api-key": "token", "content-encoding": "gzip" } };
     const body = gzipSync(JSON.stringify({ ...request, stream: true }));
