@@ -1,4 +1,5 @@
 // A checksum shows only that an envelope is undamaged. Any client can compute one, so the contents are checked too.
+import { WIRES } from "../hosts/wires.js";
 import { type Field, isObject } from "../util/json.js";
 
 type Check = (field: Field) => boolean;
@@ -59,7 +60,7 @@ const turn = record({
 });
 
 export const isContents: Check = record({
-  wire: isString,
+  wire: (field) => typeof field === "string" && Object.hasOwn(WIRES, field),
   provider: isString,
   model: maybeString,
   alias: maybeString,

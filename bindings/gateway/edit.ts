@@ -1,6 +1,13 @@
 import { list, object, string } from "../codec/fields.js";
 import { type ChangeList, quoted } from "../codec/request/change-list.js";
-import { isInstruction, type Message, type NeutralRequest, type Part, textPart } from "../codec/request/neutral.js";
+import {
+  type InputPart,
+  isInstruction,
+  type Message,
+  type NeutralRequest,
+  type Part,
+  textPart,
+} from "../codec/request/neutral.js";
 import type { ModelRequest } from "../model/request.js";
 import { RequestError } from "../model/request-error.js";
 import { isBillingLine } from "../request/fit/instructions.js";
@@ -8,7 +15,7 @@ import { checkRequest } from "../request/stored/check-request.js";
 import { compact, isObject, type JsonObject } from "../util/json.js";
 import { mapped } from "../util/lists.js";
 import type { Ranges } from "../util/text.js";
-import { toolName } from "./summary.js";
+import { toolMembers, toolName, toolNames } from "./summary.js";
 import { type TextPiece, withTexts } from "./texts.js";
 
 /** Each means the same on every client wire. */
@@ -90,10 +97,16 @@ function withoutDeclared(block: JsonObject, gone: ReadonlySet<string>): JsonObje
 }
 
 function withTools(request: NeutralRequest, keeps: (name: string) => boolean, changes: ChangeList): NeutralRequest {
-  const gone = new Set(request.tools.map(toolName).filter((name) => !keeps(name)));
+  const gone = new Set(toolNames(request).filter((name) => !keeps(name)));
   if (gone.size === 0) return request;
   for (const name of gone) changes.add("dropped", "tool", `An edit took out the tool ${quoted(name)}`);
   const inPart = (part: Part): Part | undefined => {
+    const found = string(part.type === "native" && part.native.members.tool_name);
+    if (gone.has(found)) return textPart(`The tool ${found} is not available.`, part.cache, part.container);
+    if (part.type === "result" && part.parts) {
+      const parts = mapped<Part>(part.parts, inPart) as InputPart[];
+      return parts === part.parts ? part : { ...part, parts };
+    }
     const block =
       part.type === "native"
         ? part.native.members
@@ -112,8 +125,11 @@ function withTools(request: NeutralRequest, keeps: (name: string) => boolean, ch
     const parts = mapped(message.parts, inPart);
     return parts === message.parts ? message : { ...message, parts };
   };
+  const { native } = request;
+  const removed = Object.fromEntries(toolMembers(request).flatMap((name) => (gone.has(name) ? [[name, null]] : [])));
   return {
     ...request,
+    native: native && { ...native, members: { ...native.members, ...removed } },
     tools: request.tools.filter((tool) => !gone.has(toolName(tool))),
     messages: mapped(request.messages, inMessage),
   };

@@ -31,6 +31,17 @@ export function toolName(tool: Tool): string {
   return string(tool.value.name) || string(tool.value.type) || (Object.keys(tool.value)[0] ?? "");
 }
 
+/** The members by which a body switches on a hosted tool that its list of tools does not name. */
+export function toolMembers({ native, tools }: NeutralRequest): string[] {
+  const { web_search_options, mcp_servers } = native?.members ?? {};
+  const hasBareServers = mcp_servers && !tools.some((tool) => tool.type === "hosted" && tool.value.mcp_server_name);
+  return [...(web_search_options ? ["web_search_options"] : []), ...(hasBareServers ? ["mcp_servers"] : [])];
+}
+
+export function toolNames(request: NeutralRequest): string[] {
+  return request.tools.map(toolName).concat(toolMembers(request));
+}
+
 function mediaTokens({ kind, form, value }: MediaPart, ranges: Ranges): number {
   if (kind === "image" || form !== "data") return PICTURE_TOKENS;
   const tokens = (ranges.size(value) * 0.75) / MEDIA_BYTES_PER_TOKEN[kind];
@@ -67,7 +78,7 @@ export function summaryOf(request: NeutralRequest, wire: ClientWire, ranges: Ran
   if (output?.schema) read.push(output.schema);
   const summary: Summary = {
     turns: turnCount(request),
-    tools: request.tools.map(toolName),
+    tools: toolNames(request),
     media,
     reasoning: reasoning !== undefined && reasoning.effort !== "none",
     estimatedInputTokens: Math.ceil(tokens + ranges.size(read) / BYTES_PER_TOKEN),

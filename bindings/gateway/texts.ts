@@ -1,22 +1,10 @@
-// All that a model would read of a request as text, and how each piece is replaced.
-import { MAX_ARGUMENT_DEPTH } from "../../assembly/request/abi.js";
-import {
-  type CallPart,
-  type InputPart,
-  type Message,
-  type NeutralRequest,
-  type Part,
-  readableText,
-} from "../codec/request/neutral.js";
-import { ParseBudget } from "../codec/request/parse-budget.js";
-import { isSigned } from "../model/content.js";
-import { DEFAULT_LIMITS } from "../request/body/parse.js";
-import { documentText } from "../request/fit/media.js";
-import { toBase64 } from "../util/base64.js";
-import { isObject, type JsonValue, parseJson } from "../util/json.js";
+// All that a model would read of a request as text, turn by turn.
+import { object } from "../codec/fields.js";
+import type { ItemPart, Message, NeutralRequest } from "../codec/request/neutral.js";
+import { compact, type JsonObject } from "../util/json.js";
 import { mapped } from "../util/lists.js";
-import type { Ranges, Text } from "../util/text.js";
-import { encodeUtf8 } from "../util/utf8.js";
+import type { Ranges } from "../util/text.js";
+import { inPart, type Visit } from "./part-texts.js";
 import { turnCount } from "./summary.js";
 
 export interface TextPiece {
@@ -27,88 +15,25 @@ export interface TextPiece {
   readonly text: string;
 }
 
+/** `text` is an own member, so that a copy of a piece has it too. */
 class Piece implements TextPiece {
-  private decoded: string | undefined;
+  static readonly #text: PropertyDescriptor & ThisType<Piece> = {
+    enumerable: true,
+    get(): string {
+      if (typeof this.#value !== "string") this.#value = this.#value();
+      return this.#value;
+    },
+  };
+  declare readonly text: string;
+  #value: string | (() => string);
 
   constructor(
     readonly turn: number,
     readonly role: TextPiece["role"],
-    private readonly decode: () => string,
-  ) {}
-
-  get text(): string {
-    this.decoded ??= this.decode();
-    return this.decoded;
-  }
-
-  toJSON(): TextPiece {
-    return { turn: this.turn, role: this.role, text: this.text };
-  }
-}
-
-/** Gives a text's replacement, or nothing to keep it. */
-type Visit = (decode: () => string) => string | undefined;
-
-function parsed(text: string, ranges: Ranges): JsonValue | undefined {
-  const value = new ParseBudget(DEFAULT_LIMITS.values).admits(text, MAX_ARGUMENT_DEPTH) ? parseJson(text) : undefined;
-  return value === undefined ? value : ranges.exact(text, value);
-}
-
-function inCall(call: CallPart, visit: Visit, ranges: Ranges): CallPart {
-  const isFreeText = call.form === "custom";
-  // The arguments are spelled anew, so that no escape can hide a word from whoever checks them.
-  const text = visit(() =>
-    isFreeText ? ranges.plain(call.value as Text) : ranges.stringify(ranges.plainJson(call.value ?? {})),
-  );
-  if (text === undefined) return call;
-  const given = isFreeText ? text : parsed(text, ranges);
-  const value = isFreeText || isObject(given) ? (given as JsonValue) : { invalid_arguments: text };
-  return { ...call, value, json: ranges.jsonText(value) };
-}
-
-/** The part with its texts replaced. Signed reasoning has none, since its signature covers it. */
-function inPart(part: Part, visit: Visit, ranges: Ranges): Part | readonly Part[] {
-  const inParts = (parts: readonly InputPart[]): readonly InputPart[] =>
-    mapped<Part>(parts, (inner) => inPart(inner, visit, ranges)) as InputPart[];
-  switch (part.type) {
-    case "text": {
-      const text = part.text === "" ? undefined : visit(() => ranges.plain(part.text));
-      return text === undefined ? part : { ...part, text };
-    }
-    case "media": {
-      const text =
-        part.kind === "text" && part.form === "data" ? visit(() => documentText(part, ranges) ?? "") : undefined;
-      return text === undefined ? part : { ...part, value: toBase64(encodeUtf8(text)) };
-    }
-    case "native": {
-      // A block that only its own wire knows cannot be edited in place, so it goes as its text.
-      const fallback = inParts(part.fallback);
-      const { container, cache } = part;
-      return fallback === part.fallback
-        ? part
-        : fallback.map((each, at) => ({ ...each, container, cache: at === fallback.length - 1 ? cache : undefined }));
-    }
-    case "reasoning": {
-      const text =
-        isSigned(part) || readableText(part) === "" ? undefined : visit(() => ranges.plain(readableText(part)));
-      return text === undefined
-        ? part
-        : { ...part, content: [{ type: part.content[0]?.type === "summary" ? "summary" : "text", text }] };
-    }
-    case "call":
-      return inCall(part, visit, ranges);
-    case "result": {
-      const { content } = part;
-      const isText = typeof content === "string";
-      const text =
-        content === "" ? undefined : visit(() => (isText ? ranges.plain(content) : ranges.stringify(content)));
-      const parts = part.parts && inParts(part.parts);
-      if (text === undefined) return parts === part.parts ? part : { ...part, parts };
-      const value = isText ? text : (parsed(text, ranges) ?? text);
-      return { ...part, parts, content: value, text: typeof value === "string" ? value : "" };
-    }
-    default:
-      return part;
+    decode: () => string,
+  ) {
+    this.#value = decode;
+    Object.defineProperty(this, "text", Piece.#text);
   }
 }
 
@@ -116,14 +41,17 @@ function roleOf({ role }: Message): TextPiece["role"] {
   return role === "developer" ? "system" : role;
 }
 
-/** The instructions and then the messages, each with the index of its turn. */
-function* turnsOf({ instructions, messages }: NeutralRequest): Generator<[Message, number]> {
+/** The instructions, the messages and then the body's other members, each with the index of its turn. */
+function* turnsOf({ instructions, messages, native }: NeutralRequest): Generator<[Message, number]> {
   let turn = 0;
   yield [{ role: "system", parts: instructions, turn }, turn];
   for (const message of messages) {
     turn = message.turn ?? turn;
     yield [message, turn];
   }
+  const { prediction, prompt } = native?.members ?? {};
+  const value = prediction || prompt ? (compact({ prediction, prompt }) as JsonObject) : undefined;
+  yield [{ role: "user", parts: value ? [{ type: "item", kind: "members", value }] : [], turn }, turn];
 }
 
 export function* textsOf(request: NeutralRequest, fromTurn: number, ranges: Ranges): Generator<TextPiece> {
@@ -157,5 +85,7 @@ export function withTexts(
     onChange(turn);
     return { ...message, parts };
   });
-  return { ...request, instructions: (instructions as Message).parts, messages };
+  const members = object((messages.pop()?.parts[0] as ItemPart | undefined)?.value);
+  const native = request.native && { ...request.native, members: { ...request.native.members, ...members } };
+  return { ...request, instructions: (instructions as Message).parts, messages, native };
 }

@@ -35,20 +35,20 @@ export interface UpstreamRequest extends Address {
   plan: AnswerPlan;
 }
 
-/** Features of Anthropic's own accounts and cache, whose names make a cloud refuse the request. */
-const ANTHROPICS_OWN = /^(oauth|prompt-caching)/;
+const BETAS = "anthropic-beta";
+
+/** The client's headers, without the betas that the host refuses. */
+function headersFor(given: Client["headers"], { refusedBetas }: Profile): Client["headers"] {
+  if (!refusedBetas || !given[BETAS]) return given;
+  const { [BETAS]: betas, ...others } = given;
+  const kept = betas.split(",").flatMap((name) => (name.trim() && !refusedBetas.test(name.trim()) ? name.trim() : []));
+  return kept.length > 0 ? { ...others, [BETAS]: kept.join() } : others;
+}
 
 /** Bedrock takes in the body what Anthropic's API takes in a header. */
 function betaMembers(header: string | undefined, { betasIn }: Profile): JsonObject | undefined {
-  const betas =
-    betasIn &&
-    header
-      ?.split(",")
-      .map((name) => name.trim())
-      .filter((name) => name && !ANTHROPICS_OWN.test(name));
-  return betasIn && betas?.length
-    ? (betasIn.reduceRight<JsonValue>((value, name) => ({ [name]: value }), betas) as JsonObject)
-    : undefined;
+  if (!betasIn || !header) return undefined;
+  return betasIn.reduceRight<JsonValue>((value, name) => ({ [name]: value }), header.split(",")) as JsonObject;
 }
 
 function callIdsIn({ messages }: NeutralRequest): Set<string> {
@@ -79,13 +79,10 @@ export function upstreamRequest(
   if (!keepsSources) changes.addAll(client.losses.toArray());
   changes.addAll(edits);
   const restored = restore(request, new ParseBudget(client.maxValues), context);
-  const {
-    address,
-    aliases,
-    fitted,
-    body: written,
-  } = translate(restored, target, context, betaMembers(client.headers["anthropic-beta"], profile));
-  if (keepsSources && !profile.betasIn) Object.assign(address.headers, client.headers);
+  const passed = headersFor(client.headers, profile);
+  const betas = betaMembers(passed[BETAS], profile);
+  const { address, aliases, fitted, body: written } = translate(restored, target, context, betas);
+  if (keepsSources && !profile.betasIn) Object.assign(address.headers, passed);
 
   const { wire } = target;
   const isVendors = keepsSources && profile.issuer === vendorOf(wire);

@@ -19,6 +19,10 @@ export interface WireRules {
   seeds: readonly [least: number, greatest: number];
   /** A call's arguments are an object, and not text. */
   objectArguments: boolean;
+  /** The host refuses the looser spellings that other hosts on its wire take, such as `tool_choice: "any"`. */
+  exactForms: boolean;
+  /** The names in `anthropic-beta` that make the host refuse a request. */
+  refusedBetas: RegExp | null;
   /** Responses' `input` may be a string. */
   textInput: boolean;
   /** The kinds of item that only a host with `hostedTools` knows. */

@@ -37,7 +37,7 @@ const OPENAI_CHAT: HostWire = {
   precautions: { toolSchemas: "all", customTools: false },
   models: [
     { family: "gpt", media: CHAT_MEDIA, resultMedia: [], maxTopK: 0, effortField: "reasoning_effort", customTools: false,
-      refusedMembers: SWITCHES },
+      refusedMembers: SWITCHES, exactForms: true },
     { match: /audio/, media: [...CHAT_MEDIA, "audio"] },
     { family: "gpt", match: /^(o\d|gpt-[5-9](?!.*(chat|search)))/, tokenLimitField: "max_completion_tokens" },
     { family: "gpt", match: /^o\d/, serialCalls: false },
@@ -49,7 +49,7 @@ const OPENAI_CHAT: HostWire = {
 // biome-ignore format: several members to a line
 const OPENAI_RESPONSES: HostWire = {
   ...OPENAI, namespaces: true, toolsInTurns: true, minOutputTokens: 16, maxToolName: 128, media: [...DOCUMENTS, "text"],
-  resultMedia: [...DOCUMENTS, "text"], sharedMembers: [...SHARED, "metadata"],
+  resultMedia: [...DOCUMENTS, "text"], sharedMembers: [...SHARED, "metadata"], exactForms: true,
   // The SDK's stream helper adds these to what it gives its caller.
   refusedMembers: ["input.parsed_arguments", "input.content.parsed"],
   precautions: { toolSchemas: "all", maxToolName: 64, media: DOCUMENTS, resultMedia: DOCUMENTS },
@@ -60,6 +60,8 @@ const OPENAI_RESPONSES: HostWire = {
   ],
 };
 const CLAUDE: HostWire = { issuer: "anthropic", checksSignatures: true, hostedTools: true, billingLine: true };
+/** Features of Anthropic's own accounts and cache. */
+const ANTHROPICS_OWN = /^(oauth|prompt-caching)/;
 const GEMINI: HostWire = { checksSignatures: true, hostedTools: true };
 const GEMINI_CHAT: HostWire = { requiresCallSignature: true, isLossy: true, refusedMembers: ["store"] };
 /** Most hosts that offer Anthropic's wire beside their own take one key in one way on both. */
@@ -110,7 +112,7 @@ export const HOSTS: readonly HostRecord[] = [
       keys: ["AZURE_OPENAI_API_KEY", "AZURE_API_KEY"], tokens: ["AZURE_OPENAI_AD_TOKEN"],
       locate: (setting, { base }) => (base ? {} : { origin: `https://${setting(["AZURE_RESOURCE_NAME"])}.openai.azure.com` }),
     },
-    all: { pathPrefix: "/openai/v1", keyHeader: "api-key" },
+    all: { pathPrefix: "/openai/v1", keyHeader: "api-key", exactForms: true },
     wires: {
       "openai-responses": OPENAI_RESPONSES,
       "openai-chat": OPENAI_CHAT,
@@ -140,7 +142,7 @@ export const HOSTS: readonly HostRecord[] = [
         return { origin: base ? undefined : `https://${name}.googleapis.com`, project, location };
       },
     },
-    all: { keyHeader: "x-goog-api-key" },
+    all: { keyHeader: "x-goog-api-key", refusedBetas: ANTHROPICS_OWN },
     wires: {
       gemini: { ...GEMINI, pathPrefix: "/v1/publishers/google", projectPrefix: "/v1beta1{project}/publishers/google" },
       anthropic: {
@@ -162,6 +164,7 @@ export const HOSTS: readonly HostRecord[] = [
       baseUrls: ["ANTHROPIC_BEDROCK_BASE_URL", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"],
       locate: (setting, { base }) => (base ? {} : { origin: `https://bedrock-runtime.${setting(["AWS_REGION", "AWS_DEFAULT_REGION"])}.amazonaws.com` }),
     },
+    all: { refusedBetas: ANTHROPICS_OWN },
     wires: {
       bedrock: { hostedTools: true, models: [{ family: "claude", issuer: "anthropic" }, { match: /^(gpt-oss|qwen3|glm)/, maxStops: 0 }] },
       anthropic: {
@@ -227,7 +230,7 @@ export const HOSTS: readonly HostRecord[] = [
         prefill: "prefix", streamOptions: false, tokenLimitField: "max_tokens", seedField: "random_seed", seeds: [0, ANY],
         maxTopK: 0, maxTemperature: 1.5, documentPart: "document_url", media: [...CLAUDE_MEDIA, "audio"],
         reasoningField: "content", cacheMarks: "none", effortField: "reasoning_effort", reasons: "never",
-        refusedMembers: [...ECHOED, ...inMessages("reasoning", "reasoning_content"), ...SWITCHES, "store", "user", "logprobs", "top_logprobs", "logit_bias"],
+        refusedMembers: [...ECHOED, ...inMessages("reasoning", "reasoning_content"), ...SWITCHES, "stream_options", "store", "user", "logprobs", "top_logprobs", "logit_bias"],
         models: [{ match: /^mistral-(small|medium)-(latest|2[6-9]|3-5|[4-9])/, reasons: "if-asked", efforts: ["high"], impliedEffort: "high" }],
       },
     },

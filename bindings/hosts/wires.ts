@@ -42,7 +42,7 @@ export const DEFAULTS: Profile = {
   markedRoles: [], needsMarks: false, namesDocuments: false, storesResponses: false, projectPrefix: null,
   keyHeader: "authorization", betasIn: null, sharedMembers: [], seeds: [-ANY, ANY], objectArguments: true,
   textInput: true, hostedItems: null, reasoningInFields: false, blankReasoning: "", trimsPrefill: false,
-  jsonWithUnusedTools: true, callsEndTurn: false,
+  jsonWithUnusedTools: true, callsEndTurn: false, exactForms: false, refusedBetas: null,
 };
 
 // biome-ignore format: several members to a line

@@ -13,6 +13,7 @@ import { mapped } from "../util/lists.js";
 import type { Ranges } from "../util/text.js";
 import { type Address, addressOf } from "./address.js";
 import { Context } from "./fit/context.js";
+import { withExactForms } from "./fit/exact-forms.js";
 import { fit } from "./fit/fit.js";
 import { fitBody, withMembers } from "./fit/members.js";
 import { type RequestMessage, writeMessages } from "./write-messages.js";
@@ -108,6 +109,7 @@ export function translate(request: NeutralRequest, target: Target, context: Cont
   if (!model) throw new RequestError("model: expected a name, in the request or in its target");
   const { request: fitted, members, aliases } = fit(request, target.cache !== false, context);
   let body = write(fitted, context);
+  if (context.keepsSources && profile.exactForms) body = withExactForms(body, context);
   if (members) body = withMembers(body, members);
   if (more) body = withMembers(body, more);
   // The records refuse only what a client adds, while a caller may name any member.

@@ -2,7 +2,8 @@ import { afterString } from "./json-text.js";
 
 /** Matches any JSON that has a number which a double cannot hold, and some that has none. */
 export const LONG_NUMBER = /\d{16}|\d[eE]\+?\d{3}/;
-const NUMBER = /-?\d[\d.eE+-]{4,}/g;
+/** A repeat with a count, such as `{4,}`, would overflow the stack on millions of digits. */
+const NUMBER = /-?\d[\d.eE+-]{4}[\d.eE+-]*/g;
 
 /** An integer that would come back with other digits, or a number that would come back as `null`. */
 function isInexact(spelled: string): boolean {

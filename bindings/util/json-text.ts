@@ -12,6 +12,26 @@ export function afterString(text: string, quote: number): number {
   return text.length;
 }
 
+/** The number of members at every depth, with one that is repeated counted each time. */
+export function keysInText(json: string): number {
+  let keys = 0;
+  for (let at = 0; at < json.length; at = json[at] === '"' ? afterString(json, at) : at + 1)
+    if (json[at] === ":") keys++;
+  return keys;
+}
+
+/** Valid JSON, with no escape in its strings that they do not need. */
+export function withPlainStrings(json: string): string {
+  let plain = "";
+  let at = 0;
+  for (let quote = json.indexOf('"'); quote >= 0; quote = json.indexOf('"', at)) {
+    plain += json.slice(at, quote);
+    at = afterString(json, quote);
+    plain += JSON.stringify(JSON.parse(json.slice(quote, at)));
+  }
+  return plain + json.slice(at);
+}
+
 /** Whether the text holds more than `max` values, counted by its commas and opening brackets. */
 export function exceedsValues(text: string, max: number): boolean {
   if (text.length <= max) return false;
@@ -34,7 +54,7 @@ export function quoteLongNumbers(text: string, maxString = Infinity): string {
     const found = text.indexOf('"', at);
     const quote = found < 0 ? text.length : found;
     const next = afterString(text, quote);
-    quoted += text.slice(at, quote).replace(/-?\d[\d.eE+-]{15,}|-?\d[\d.]*[eE]\+?\d{3,}/g, '"$&"');
+    quoted += text.slice(at, quote).replace(/-?\d[\d.eE+-]{15}[\d.eE+-]*|-?\d[\d.]*[eE]\+?\d{3,}/g, '"$&"');
     const isDropped = next - quote > maxString && !text.slice(next).trimStart().startsWith(":");
     quoted += isDropped ? '""' : text.slice(quote, next);
     at = next;

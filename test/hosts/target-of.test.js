@@ -176,10 +176,7 @@ describe("Claude on a cloud", () => {
       true,
       [],
     ]);
-    expect([path.endsWith(":streamRawPredict"), own["anthropic-beta"]]).toStrictEqual([
-      true,
-      headers["anthropic-beta"],
-    ]);
+    expect([path.endsWith(":streamRawPredict"), own["anthropic-beta"]]).toStrictEqual([true, "context-1m-2025-08-07"]);
   });
 
   test("Bedrock has the betas in the body, on Invoke and on Converse", () => {

@@ -53,6 +53,33 @@ test("long names are refused, and long ids are quoted by their start", () => {
   expect(outputSize("anthropic", { messages }, TARGETS[0]).said).toBeLessThan(1000);
 });
 
+test("a schema's very long names are not rewritten", () => {
+  const long = "~0.".repeat(2000);
+  const sent = (input_schema) =>
+    open("anthropic", { tools: [{ name: "f", input_schema }], messages: [user] }).translate({
+      wire: "anthropic",
+      model: "claude-opus-4-8",
+    });
+  expect(refusalOf(() => sent({ type: "object", properties: { [long]: {} } }))).toBe(
+    "400 The schema of the tool f has a property whose name is over 4096 characters",
+  );
+  expect(refusalOf(() => sent({ type: "object", properties: { a: { $ref: `#/${long}` } } }))).toBe("not refused");
+});
+
+test.each(["wasm", "ts"])("a number of millions of digits keeps them on the %s engine", (engine) => {
+  const digits = "7".repeat(8e6);
+  const body = utf8(`{"messages":[{"role":"user","content":"Hi"}],"n":${digits}}`);
+  const sent = openExchange(body, { wire: "openai-chat", engine }).translate({ wire: "openai-chat", model: "m" }).body;
+  expect(new TextDecoder().decode(sent).includes(`"n":${digits}`)).toBe(true);
+});
+
+test("an envelope of an unknown wire is left out", () => {
+  const signature = envelopeOf({ wire: "toString", provider: "x", signature: "s" });
+  const messages = [user, { role: "assistant", content: [{ type: "thinking", thinking: "", signature }] }, user];
+  const { changes } = open("anthropic", { messages }).translate({ wire: "anthropic", model: "claude-opus-4-8" });
+  expect(changes[0]).toMatchObject({ kind: "dropped", what: "signature", turn: 1 });
+});
+
 test("the values in envelopes count against the limit", () => {
   const reasoning = { content: [], additionalParams: { filler: Array(2000).fill(0) } };
   const thinking = {

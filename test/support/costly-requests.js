@@ -57,6 +57,18 @@ export const COSTLY_REQUESTS = {
         },
       ],
     }),
+  "thinking parts": (count) =>
+    chat({
+      messages: [
+        user,
+        { role: "assistant", content: many(count, () => ({ type: "thinking", thinking: "So." })) },
+        user,
+      ],
+    }),
+  "a message's parts and phase": (count) => [
+    "openai-responses",
+    { input: [user, { role: "assistant", phase: "p".repeat(count), content: many(count, () => ({ text: "So." })) }] },
+  ],
   "unknown members": (count) =>
     chat({ messages: [{ ...user, ...object(count, () => 1).properties }], ...object(count, () => 1).properties }),
   "tools with unfit names": (count) =>

@@ -73,8 +73,18 @@ export class BodyReader {
   }
 
   toolName(value: Field, name = "name"): string {
-    const text = this.name(value, name);
-    return text.length <= MAX_TOOL_NAME ? text : this.fail(value, name, `at most ${MAX_TOOL_NAME} characters`);
+    return this.label(value, name) || this.fail(value, name, "a non-empty string");
+  }
+
+  /** A string that may be copied many times. It is `""` if absent. */
+  label(value: Field, name: string, maxLength = MAX_TOOL_NAME): string {
+    const text = this.string(value, name) ?? "";
+    return text.length <= maxLength ? text : this.fail(value, name, `at most ${maxLength} characters`);
+  }
+
+  /** Some hosts make calls whose name is empty, and their clients send those back. */
+  calledName(value: Field): string {
+    return value === "" ? value : this.toolName(value);
   }
 
   oneOf<T extends string>(value: Field, name: string, allowed: readonly T[]): T | undefined {

@@ -12,6 +12,9 @@ const TYPES: Record<string, string> = {
   csv: "text/csv",
   md: "text/markdown",
   html: "text/html",
+  json: "application/json",
+  xml: "application/xml",
+  yaml: "application/yaml",
   doc: "application/msword",
   docx: "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
   xls: "application/vnd.ms-excel",
@@ -75,7 +78,7 @@ export function usualType(type: string): string {
 export function kindOf(type: string): MediaKind {
   if (/^image\/(png|jpeg|gif|webp|\*)$/.test(type)) return "image";
   if (type === "application/pdf") return "pdf";
-  if (type.startsWith("text/") || type === "application/json") return "text";
+  if (type.startsWith("text/") || /^application\/(.*\+|x-)?(json|xml|yaml|javascript|sql)$/.test(type)) return "text";
   if (type.startsWith("audio/")) return "audio";
   if (type.startsWith("video/")) return "video";
   return /^(doc|xls)/.test(extensionOf(type) ?? "") ? "office" : "other";

@@ -167,7 +167,7 @@ export class MessageList {
     if (!this.byName) {
       this.byName = new Map();
       for (const call of this.calling?.parts ?? []) {
-        if (call.type === "call") for (const key of [call.name, ""]) enqueue(this.byName, key, call, 0);
+        if (call.type === "call") for (const key of new Set([call.name, ""])) enqueue(this.byName, key, call, 0);
       }
     }
     return this.take(this.byName.get(name ?? ""));

@@ -34,6 +34,11 @@ function nameIn(value: JsonValue): string {
   return string(object(holder.function ?? holder.custom ?? holder).name);
 }
 
+/** A hosted tool is named by its type. */
+function allowedName(tool: JsonValue): string {
+  return nameIn(tool) || string(object(tool).type);
+}
+
 /** A choice that only the body's own wire can express, such as that of a hosted tool, goes into `members`. */
 export function readChoice(
   given: JsonValue | undefined,
@@ -49,7 +54,10 @@ export function readChoice(
   const { type = "function" } = choice;
   if (type === "allowed_tools") {
     const { mode, tools } = object(choice.allowed_tools ?? choice);
-    return { toolChoice: mode === "required" ? mode : "auto", allowedTools: list(tools).map(nameIn).filter(Boolean) };
+    return {
+      toolChoice: mode === "required" ? mode : "auto",
+      allowedTools: list(tools).map(allowedName).filter(Boolean),
+    };
   }
   const name = type === "function" || type === "custom" ? nameIn(choice) : "";
   const namespace = string(choice.namespace) || undefined;

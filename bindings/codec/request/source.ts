@@ -8,6 +8,9 @@ const OTHER_SPELLINGS = new Map([
   ["parametersJsonSchema", ["parameters"]],
   ["responseJsonSchema", ["responseSchema"]],
   ["responseMimeType", ["responseFormat"]],
+  ["arguments", ["parsed_arguments"]],
+  ["content", ["parsed"]],
+  ["text", ["parsed"]],
 ]);
 const NO_MEMBERS: JsonObject = {};
 

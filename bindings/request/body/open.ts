@@ -2,7 +2,7 @@ import { startError } from "../../engines/wasm/compile.js";
 import { checkEngineName } from "../../model/options.js";
 import { RequestError } from "../../model/request-error.js";
 import type { JsonValue } from "../../util/json.js";
-import { afterString } from "../../util/json-text.js";
+import { keysInText } from "../../util/json-text.js";
 import { Ranges } from "../../util/text.js";
 import { encodeUtf8 } from "../../util/utf8.js";
 import { type Limits, parseBody, textOf } from "./parse.js";
@@ -21,13 +21,6 @@ export interface OpenBody {
    * repeats a member: a host's parser might take the other one, and what was checked must be what is sent.
    */
   serialize(value: JsonValue): Bytes;
-}
-
-function keysInText(json: string): number {
-  let keys = 0;
-  for (let at = 0; at < json.length; at = json[at] === '"' ? afterString(json, at) : at + 1)
-    if (json[at] === ":") keys++;
-  return keys;
 }
 
 function keysIn(value: JsonValue | undefined): number {

@@ -8,10 +8,11 @@ import { fitMarks } from "./cache-marks.js";
 import type { Context } from "./context.js";
 import { fitEnding } from "./ending.js";
 import { fitOpening } from "./instructions.js";
-import { ownMembers, staleMembers, withMembers } from "./members.js";
+import { ownMembers } from "./members.js";
 import { fitMessages } from "./messages.js";
 import { fitOutput } from "./output-format.js";
 import { fitSettings } from "./settings.js";
+import { staleMembers } from "./stale-members.js";
 import { fitOffer } from "./tool-choice.js";
 import { ToolNames } from "./tool-names.js";
 
@@ -100,5 +101,5 @@ export function fit(request: NeutralRequest, addsMarks: boolean, context: Contex
     source: request.source,
   };
   const stale = staleMembers(request, fitted, context);
-  return { request: fitted, members: own && stale ? withMembers(own, stale) : (own ?? stale), aliases: names.aliases };
+  return { request: fitted, members: stale ? { ...own, ...stale } : own, aliases: names.aliases };
 }

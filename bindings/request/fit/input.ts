@@ -2,7 +2,14 @@
 
 import { string } from "../../codec/fields.js";
 import { quoted } from "../../codec/request/change-list.js";
-import { type InputPart, type MediaPart, type NativePart, type Part, textPart } from "../../codec/request/neutral.js";
+import {
+  type InputPart,
+  type MediaPart,
+  type NativePart,
+  type Part,
+  type TextPart,
+  textPart,
+} from "../../codec/request/neutral.js";
 import type { Native } from "../../model/turn.js";
 import type { Wire } from "../../model/wire.js";
 import { mapped } from "../../util/lists.js";
@@ -71,29 +78,34 @@ function fitPart(part: Part, isRequired: boolean, context: Context): Part | read
   return part.type === "native" ? fitNative(part, isRequired, context) : part;
 }
 
+export function isBlankText(part: Part): part is TextPart {
+  return part.type === "text" && isBlank(part.text);
+}
+
 /**
- * Whether a text goes for being blank. A client on the target's wire keeps what its host takes: white space beside
- * other parts always, and the empty text that stands for an empty message if the host takes those.
+ * Whether a blank text goes. A client on the target's wire keeps what its host takes: white space beside other parts
+ * always, and the empty text that stands for an empty message if the host takes those.
  */
-export function isUnwanted(part: Part, parts: readonly Part[], { profile, keepsSources }: Context): boolean {
-  if (part.type !== "text" || !isBlank(part.text)) return false;
+export function isUnwanted(part: TextPart, areAllBlank: boolean, { profile, keepsSources }: Context): boolean {
   if (!keepsSources) return true;
   if (!part.container && !part.source) return part.text === "" && !part.params;
   if (profile.blankText) return !profile.emptyTurns && !part.source && !part.params && part.text === "";
-  return part.text === "" || parts.every((each) => each.type === "text" && isBlank(each.text));
+  return part.text === "" || areAllBlank;
 }
 
 /** Media that the target cannot take throws if it `isRequired`, and otherwise becomes a notice. */
 export function fitInput(given: readonly Part[], isRequired: boolean, context: Context): readonly Part[] {
   const parts = mapped(given, (part) => fitPart(part, isRequired, context));
-  if (!parts.some((part) => isUnwanted(part, parts, context))) return parts;
+  if (!parts.some(isBlankText)) return parts;
+  const areAllBlank = parts.every(isBlankText);
   const kept: Part[] = [];
   for (const part of parts) {
     const previous = kept.at(-1);
-    if (!isUnwanted(part, parts, context)) kept.push(part);
+    if (!isBlankText(part) || !isUnwanted(part, areAllBlank, context)) kept.push(part);
     else if (part.cache && previous && !previous.cache) kept[kept.length - 1] = { ...previous, cache: part.cache };
-    const wasSaid = part.type === "text" && (part.text !== "" || (context.keepsSources && part.container));
+    const wasSaid =
+      part.type === "text" && (part.text !== "" || (context.keepsSources && (part.container || part.source)));
     if (wasSaid && kept.at(-1) !== part) context.report("dropped", "text", "A text part is blank");
   }
-  return kept;
+  return kept.length === parts.length ? parts : kept;
 }

@@ -8,6 +8,7 @@ import {
   type TextPart,
   textPart,
 } from "../../codec/request/neutral.js";
+import { asRead } from "../../codec/request/source.js";
 import { mapped } from "../../util/lists.js";
 import type { Ranges } from "../../util/text.js";
 import type { Context } from "./context.js";
@@ -94,7 +95,11 @@ export function fitOpening(request: NeutralRequest, { format, instruction }: Out
     if (profile.instructions === "message") instructions = [...instructions, textPart(JSON_INSTRUCTION)];
     else messages = [spoken("system", JSON_INSTRUCTION), ...messages];
   }
-  if (profile.instructions === "member" || instructions.length === 0) return { instructions, messages };
+  // A cache that holds a conversation's start holds its instructions too, and none may be sent beside it.
+  const isClosed =
+    request.holdsState && profile.systemMessages === "never" && instructions !== asRead(request).instructions;
+  const hasMember = profile.instructions === "member" && profile.instructionRoles.length > 0 && !isClosed;
+  if (hasMember || instructions.length === 0) return { instructions, messages };
   const [first] = messages;
   if (keepsSources && first && isInstruction(first)) {
     return {

@@ -38,6 +38,8 @@ export function relationTo(
   const isOwnWire = wire === fitting.wire;
   if (isOwnWire && (provider === undefined || fitting.provider === undefined || provider === fitting.provider))
     return "issuer";
+  // Where every host has reasoning in members of its own, a turn that has only the wire's label may be anyone's.
+  if (provider === wire && profile.reasoningInFields) return "foreign";
   if (!isOwnWire && !(profile.claudeThinking && fitting.mayReason && profileOf(wire, provider, model).claudeThinking))
     return "foreign";
   const own = profileOf(wire, provider, model ?? (isOwnWire ? context.model : undefined));
@@ -47,7 +49,14 @@ export function relationTo(
 
 function hasSignature(part: Part): boolean {
   if (part.type === "reasoning") return isSigned(part) || part.id !== undefined;
-  const signature = part.type === "call" ? part.signature : part.type === "text" ? part.params?.signature : undefined;
+  const signature =
+    part.type === "item"
+      ? object(part.value).thoughtSignature
+      : part.type === "call"
+        ? part.signature
+        : part.type === "text"
+          ? part.params?.signature
+          : undefined;
   return signature !== undefined && signature !== SKIP_SIGNATURE;
 }
 
@@ -134,7 +143,14 @@ function bareItem(part: Extract<Part, { type: "item" }>, origin: Origin, context
     context.report("rewritten", "item", "The compaction item goes as text");
     return textPart(`${value.content}\n\n`, undefined, part.container);
   }
-  if (!context.keepsSources || part.key === undefined) return reportDropped(part, "goes only to its issuer", context);
+  const { profile, keepsSources } = context;
+  // Where no item refers to another, such as among Gemini's images and code, only the signature is the issuer's.
+  if (keepsSources && !profile.pairsItems && !profile.serverCalls) {
+    if (!hasSignature(part)) return part;
+    context.report("dropped", "signature", `The signature of the ${quoted(part.kind)} item goes only to its issuer`);
+    return { ...part, value: { ...value, thoughtSignature: SKIP_SIGNATURE } };
+  }
+  if (!keepsSources || part.key === undefined) return reportDropped(part, "goes only to its issuer", context);
   // A call that the client ran pairs with its result by `call_id` alone.
   if (value.id !== undefined)
     context.report("dropped", "id", `The id of the ${quoted(part.kind)} item goes only to its issuer`);

@@ -1,8 +1,8 @@
 // The members of a body that the neutral request does not name: the client's own, and those that a host needs or refuses.
-import { isGiven, list, object, string } from "../../codec/fields.js";
+import { isGiven, object, string } from "../../codec/fields.js";
 import { quoted } from "../../codec/request/change-list.js";
 import type { NeutralRequest } from "../../codec/request/neutral.js";
-import { isEqual, keyIn } from "../../codec/request/source.js";
+import { asRead, isEqual, keyIn } from "../../codec/request/source.js";
 import { isObject, type JsonObject, type JsonValue, setMember } from "../../util/json.js";
 import type { Context } from "./context.js";
 import { haveOneVendor } from "./input.js";
@@ -73,42 +73,18 @@ function sharedMembers({ native, reasoning }: NeutralRequest, context: Context):
   return shared;
 }
 
-/** The request's own members that are to be laid over the written body. A source has them already. */
+/** The request's own members that are to be laid over the written body. A source has all but those that were edited. */
 export function ownMembers(request: NeutralRequest, context: Context): JsonObject | undefined {
   const { fitting } = context;
-  if (fitting.isAtHome) return context.keepsSources ? undefined : request.native?.members;
+  const members = request.native?.members;
+  if (context.keepsSources) {
+    const read = asRead(request).native?.members;
+    if (members === read) return undefined;
+    return Object.fromEntries(Object.entries(object(members)).filter(([name, value]) => value !== read?.[name]));
+  }
+  if (fitting.isAtHome) return members;
   if (request.native?.pinned) throw fitting.error(request.native.pinned);
   return sharedMembers(request, context);
-}
-
-/** Those of a client's members that speak of something which a rule has taken out. */
-export function staleMembers(
-  request: NeutralRequest,
-  fitted: NeutralRequest,
-  context: Context,
-): JsonObject | undefined {
-  const members = context.fitting.isAtHome ? request.native?.members : undefined;
-  if (!members) return undefined;
-  let stale: JsonObject | undefined;
-  const hosted = ({ tools }: NeutralRequest): number => tools.filter(({ type }) => type === "hosted").length;
-  if (members.tool_choice != null && hosted(fitted) < hosted(request)) {
-    context.report("dropped", "setting", "The tool choice is not sent: its tool is not");
-    stale = { tool_choice: null };
-  }
-  // Clearing thinking is refused where there is none to clear.
-  const edits = list(object(members.context_management).edits);
-  const kept = edits.filter((edit) => !string(object(edit).type).startsWith("clear_thinking"));
-  if (
-    kept.length === edits.length ||
-    (fitted.reasoning && fitted.reasoning.effort !== "none") ||
-    !context.profile.budgetExcludes
-  )
-    return stale;
-  context.report("dropped", "setting", "clear_thinking is not sent: thinking is off");
-  return {
-    ...stale,
-    context_management: kept.length > 0 ? { ...object(members.context_management), edits: kept } : null,
-  };
 }
 
 interface PathTree extends Map<string, PathTree | string> {}

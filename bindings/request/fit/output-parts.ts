@@ -5,9 +5,9 @@ import { bindingOf } from "../../hosts/model-name.js";
 import { isSigned } from "../../model/content.js";
 import type { Field } from "../../util/json.js";
 import { mapped } from "../../util/lists.js";
-import { carry, isBlank } from "../../util/text.js";
+import { carry } from "../../util/text.js";
 import type { Context } from "./context.js";
-import { isUnwanted } from "./input.js";
+import { isBlankText, isUnwanted } from "./input.js";
 import { reportDropped, withoutParams } from "./issuer.js";
 
 type Parts = readonly Part[];
@@ -88,10 +88,11 @@ function saysSomething(part: Part): boolean {
 /** Drops blank text, and reasoning that no output follows. With calls in a turn, all of its reasoning is required. */
 export function withoutLooseEnds(given: Parts, origin: Origin, context: Context): Parts {
   const { profile, keepsSources } = context;
+  const areAllBlank = given.every(isBlankText);
   const parts = mapped(given, (part) => {
-    if (part.type !== "text" || !isBlank(part.text)) return part;
+    if (!isBlankText(part)) return part;
     if (!keepsSources && part.text === "" && !part.params) return undefined;
-    return (keepsSources ? isUnwanted(part, given, context) : !profile.blankText)
+    return (keepsSources ? isUnwanted(part, areAllBlank, context) : !profile.blankText)
       ? reportDropped(part, "is blank", context)
       : part;
   });

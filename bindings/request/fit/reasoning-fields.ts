@@ -16,15 +16,18 @@ function moved(part: ReasoningPart, field: string): ReasoningPart {
   return part.field === field ? part : { ...part, field, source: undefined };
 }
 
+/** `hasWanted` says that the part's message has reasoning in the member that the host wants. */
 function fitField(
   part: ReasoningPart,
-  parts: readonly Part[],
+  hasWanted: boolean,
   hasOpaque: boolean,
   context: Context,
 ): ReasoningPart | undefined {
   const { profile, keepsSources } = context;
   const wanted = profile.reasoningField;
   if (part.isCopy && !keepsSources) return undefined;
+  if (part.field === "content" && keepsSources && profile.exactForms)
+    return context.report("dropped", "reasoning", "The host takes no thinking part");
   if (part.field === "reasoning_opaque" || (part.field === "content" && (!keepsSources || wanted === "any")))
     return part;
   if (part.field !== "content" && isDetailed(part, context)) return moved(part, "reasoning_details");
@@ -38,10 +41,7 @@ function fitField(
       : undefined;
   }
   if (!keepsSources) return readableText(part) === "" ? undefined : moved(part, wanted);
-  const isThere =
-    part.isCopy ||
-    parts.some((each) => each.type === "reasoning" && each.field === wanted && each.container === part.container);
-  if (isThere)
+  if (part.isCopy || hasWanted)
     return PLAIN_FIELDS.includes(part.field)
       ? part
       : context.report("dropped", "reasoning", `The host takes reasoning as ${wanted}`);
@@ -82,7 +82,11 @@ export function fitReasoningFields(given: readonly Part[], context: Context): re
   const opaque = given.filter((part) => part.type === "reasoning" && part.field === "reasoning_opaque").length;
   if (opaque > 1 && !context.keepsSources)
     context.report("dropped", "reasoning", "A message takes one reasoning_opaque, so the last goes");
+  const { reasoningField } = context.profile;
+  const holders = new Set(
+    given.flatMap((part) => (part.type === "reasoning" && part.field === reasoningField ? [part.container] : [])),
+  );
   const fit = (part: Part): Part | undefined =>
-    part.type === "reasoning" ? fitField(part, part.container?.parts ?? given, opaque > 0, context) : part;
+    part.type === "reasoning" ? fitField(part, holders.has(part.container), opaque > 0, context) : part;
   return withRequiredField(mapped(given, fit), context);
 }

@@ -19,6 +19,9 @@ export const MAX_DEPTH = 512;
 /** The most subschemas that a schema may have once its references are expanded, as providers expand them. */
 const MAX_SUBSCHEMAS = 1_000_000;
 
+/** Rewriting a longer reference, or a longer name of a property, would take many times its size. */
+export const MAX_NAME = 4096;
+
 export type Rewrite = (schema: JsonObject) => JsonObject;
 
 export function badSchema(owner: string, cause: string): RequestError {
@@ -77,7 +80,7 @@ export function hasType({ type }: JsonObject, name: string): boolean {
 
 /** What a reference such as `#/$defs/node` points to, if it points into `root`. */
 export function targetOf(reference: JsonValue | undefined, root: JsonObject): JsonObject | undefined {
-  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference)) return undefined;
+  if (typeof reference !== "string" || reference.length > MAX_NAME || !/^#(\/|$)/.test(reference)) return undefined;
   let node: JsonValue | undefined = root;
   for (const step of reference.split("/").slice(1)) {
     const key = step.replaceAll("~1", "/").replaceAll("~0", "~");

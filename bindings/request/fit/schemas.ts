@@ -6,7 +6,7 @@ import type { Profile } from "../../hosts/profile.js";
 import { isObject, type JsonObject, type JsonValue } from "../../util/json.js";
 import type { Context } from "./context.js";
 import { flattened } from "./flatten-schema.js";
-import { checkReferences, hasType, mapSchema } from "./schema-walk.js";
+import { badSchema, checkReferences, hasType, MAX_NAME, mapSchema } from "./schema-walk.js";
 
 /** Says how a schema was changed, in words that finish "The schema of X …". A cosmetic change keeps its meaning. */
 export type SchemaNote = (how: string, isCosmetic?: boolean) => void;
@@ -84,10 +84,12 @@ export function withAnchoredPatterns(root: JsonObject, owner: string, note: Sche
 }
 
 /** A pattern that matches one name says the same as a property of that name. */
-function withPlainProperties(root: JsonObject, note: SchemaNote): JsonObject {
+function withPlainProperties(root: JsonObject, owner: string, note: SchemaNote): JsonObject {
   if (Object.keys(object(root.properties)).every((name) => PLAIN_PROPERTY.test(name))) return root;
   note("has a property whose name the model refuses, which became a pattern");
   const entries = Object.entries(object(root.properties));
+  if (entries.some(([name]) => name.length > MAX_NAME))
+    throw badSchema(owner, `has a property whose name is over ${MAX_NAME} characters`);
   const patterns = entries
     .filter(([name]) => !PLAIN_PROPERTY.test(name))
     .map(([name, value]) => [`^${name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}$`, value]);
@@ -112,5 +114,5 @@ export function fitParameters(given: JsonObject, owner: string, profile: Profile
     note("must be an object at its root, and was made one", root.type === undefined);
     root = { ...root, type: "object", properties: object(root.properties) };
   }
-  return profile.plainPropertyNames ? withPlainProperties(root, note) : root;
+  return profile.plainPropertyNames ? withPlainProperties(root, owner, note) : root;
 }

@@ -1,10 +1,12 @@
+import { string } from "../../codec/fields.js";
 import { quoted } from "../../codec/request/change-list.js";
 import type { NeutralRequest, Tool } from "../../codec/request/neutral.js";
 import { asRead } from "../../codec/request/source.js";
+import type { ToolAlias } from "../../model/request.js";
 import { mapped } from "../../util/lists.js";
 import type { Context } from "./context.js";
 import type { ToolNames } from "./tool-names.js";
-import { fitTools, isClientTool } from "./tools.js";
+import { dropHosted, fitTools, isClientTool } from "./tools.js";
 
 export type Offer = Pick<NeutralRequest, "tools" | "toolChoice" | "allowedTools" | "parallelCalls">;
 
@@ -20,9 +22,13 @@ function onlyAllowed(
 ): readonly Tool[] {
   const allowed = new Set(allowedTools);
   return mapped(tools, (tool) => {
-    const name =
-      tool.type === "hosted" || tool.isDeclaredInTurn ? undefined : (names.aliases.get(tool.name)?.name ?? tool.name);
-    return name === undefined || allowed.has(name)
+    if (tool.type === "hosted") {
+      // Only a client's own list can name a hosted tool, and only one that has a type.
+      const type = context.keepsSources && string(tool.value.type);
+      return !type || allowed.has(type) ? tool : dropHosted(tool, "is not allowed this time", context);
+    }
+    const { name, namespace = tool.namespace?.name }: ToolAlias = names.aliases.get(tool.name) ?? { name: tool.name };
+    return tool.isDeclaredInTurn || allowed.has(name) || (namespace && allowed.has(namespace))
       ? tool
       : context.report("dropped", "tool", `The tool ${quoted(name)} is not allowed this time`);
   });

@@ -85,7 +85,7 @@ function readOutput(block: JsonObject, reader: BodyReader, messages: MessageList
     part.params = reader.rest(block, TEXT);
     messages.add("assistant", part, block);
   } else if (type === "tool_use") {
-    const call = messages.call(reader.string(block.id, "id"), reader.toolName(block.name), block);
+    const call = messages.call(reader.string(block.id, "id"), reader.calledName(block.name), block);
     messages.setValue(call, reader.subtree(block.input, "input") ?? {});
     call.params = reader.rest(block, CALL);
     call.cache = reader.cacheMark(block);

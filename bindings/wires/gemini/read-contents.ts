@@ -71,7 +71,7 @@ function readOutput(part: JsonObject, source: JsonObject, reader: BodyReader, me
   const signature = reader.string(part.thoughtSignature, "thoughtSignature") || undefined;
   if (part.functionCall != null) {
     reader.within(part.functionCall, "functionCall", ({ id, name, args }) => {
-      const call = messages.call(reader.string(id, "id"), reader.toolName(name), source);
+      const call = messages.call(reader.string(id, "id"), reader.calledName(name), source);
       messages.setValue(call, reader.subtree(args, "args") ?? {});
       call.signature = signature;
     });

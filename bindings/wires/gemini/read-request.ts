@@ -33,7 +33,9 @@ function readDeclaration(given: JsonObject, reader: BodyReader): Tool {
     type: "function",
     name: reader.toolName(declared.name),
     description: reader.text(declared.description, "description"),
-    schema: reader.subtree(declared.parametersJsonSchema, "parametersJsonSchema") ?? (subset && fromOpenApi(subset)),
+    schema:
+      reader.subtree(declared.parametersJsonSchema, "parametersJsonSchema") ??
+      (subset && fromOpenApi(subset, reader.ranges)),
     strict: undefined,
     native: reader.native(declared, DECLARATION),
     cache: undefined,
@@ -80,7 +82,8 @@ function readOutput(config: JsonObject, rest: JsonObject, reader: BodyReader): N
   const mimeType = reader.string(config.responseMimeType, "responseMimeType") || "text/plain";
   const subset = reader.json(config.responseSchema, "responseSchema");
   const schema =
-    reader.json(config.responseJsonSchema ?? format.schema, "responseJsonSchema") ?? (subset && fromOpenApi(subset));
+    reader.json(config.responseJsonSchema ?? format.schema, "responseJsonSchema") ??
+    (subset && fromOpenApi(subset, reader.ranges));
   const isJson = (type: Field): boolean => typeof type === "string" && /^application[/_]json$/i.test(type);
   if (isJson(mimeType) || isJson(enumName(format.mimeType, ["", "application_json"])))
     return compact({ type: "json", schema });

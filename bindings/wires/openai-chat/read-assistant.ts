@@ -79,7 +79,7 @@ function readCall(given: JsonObject, reader: BodyReader, messages: MessageList):
   const id = reader.string(given.id, "id");
   const form = given.type === "custom" ? "custom" : "function";
   reader.within(given[form], form, (called) => {
-    const call = messages.call(id, reader.toolName(called.name), given);
+    const call = messages.call(id, reader.calledName(called.name), given);
     call.form = form;
     if (form === "custom") messages.setValue(call, reader.freeText(called.input));
     else readArguments(call, called, reader, messages);
@@ -99,7 +99,7 @@ export function readAssistant(message: JsonObject, reader: BodyReader, messages:
   reader.each(message.tool_calls, "tool_calls", (call) => readCall(call, reader, messages));
   if (message.function_call != null) {
     reader.within(message.function_call, "function_call", (called) => {
-      const call = messages.call(undefined, reader.toolName(called.name));
+      const call = messages.call(undefined, reader.calledName(called.name));
       call.form = "legacy";
       readArguments(call, called, reader, messages);
     });

@@ -35,7 +35,7 @@ function readPart(part: JsonObject, reader: BodyReader): InputPart {
 
 function readAnswer(item: JsonObject, reader: BodyReader, messages: MessageList): void {
   const label = pick(
-    { itemId: reader.string(item.id, "id") ?? "", phase: reader.string(item.phase, "phase") ?? "" },
+    { itemId: reader.string(item.id, "id") ?? "", phase: reader.label(item.phase, "phase", 64) },
     "itemId",
     "phase",
   );
@@ -71,7 +71,7 @@ function readReasoning(item: JsonObject, reader: BodyReader, messages: MessageLi
 }
 
 function readCall(item: JsonObject, reader: BodyReader, messages: MessageList): void {
-  const call = messages.call(reader.string(item.call_id, "call_id"), reader.toolName(item.name), item);
+  const call = messages.call(reader.string(item.call_id, "call_id"), reader.calledName(item.name), item);
   call.itemId = reader.string(item.id, "id") || undefined;
   call.namespace = item.namespace ? reader.toolName(item.namespace, "namespace") : undefined;
   call.params = reader.rest(item, CALL);
@@ -86,7 +86,8 @@ function readCall(item: JsonObject, reader: BodyReader, messages: MessageList): 
 function readResult(item: JsonObject, reader: BodyReader, messages: MessageList): void {
   const id = reader.string(item.call_id, "call_id") || undefined;
   const name = reader.string(item.name, "name") || undefined;
-  const result = messages.result(messages.answer(id), readContent(item.output, "output", reader, readPart), item);
+  const call = id ? messages.answer(id) : messages.answerByName(name);
+  const result = messages.result(call, readContent(item.output, "output", reader, readPart), item);
   result.id = id;
   result.name = name;
 }

@@ -98,15 +98,15 @@ function itemOf(part: Part, spelling: Spelling): object {
 
 /** A message can have several parts, and another item can open between them. */
 function addOutput(parts: readonly Part[], items: object[], spelling: Spelling): void {
-  let contents: Map<string, object[]> | undefined;
+  let contents: Map<string | undefined, object[]> | undefined;
   for (const part of parts) {
     if (part.type !== "text") {
       items.push(spelled(part, itemOf, spelling));
       continue;
     }
-    const id = string(part.params?.itemId);
+    const id = string(part.params?.itemId) || undefined;
     const phase: JsonValue | undefined = part.params?.phase;
-    if (!id) {
+    if (!id && !(spelling.keepsSources && part.source)) {
       if (part.text)
         items.push(
           phase ? { role: "assistant", content: part.text, phase } : { role: "assistant", content: part.text },
@@ -116,7 +116,7 @@ function addOutput(parts: readonly Part[], items: object[], spelling: Spelling):
     contents ??= new Map();
     const content = contents.get(id) ?? [];
     if (content.length === 0)
-      items.push(compact({ type: "message", role: "assistant", id, status: "completed", phase, content }));
+      items.push(compact({ type: "message", role: "assistant", id, status: id && "completed", phase, content }));
     contents.set(id, content);
     content.push(spelled(part, outputContent, spelling));
   }
