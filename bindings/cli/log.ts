@@ -1,4 +1,5 @@
 // Records as lines and tables for a terminal.
+import type { ErrorKind } from "../model/stream-error.js";
 import type { AttemptRecord, ExchangeRecord, RecordedError } from "../server/options.js";
 import { escapeControls } from "./terminal.js";
 
@@ -8,11 +9,19 @@ export function targetName({ host, model }: AttemptRecord): string {
   return oneLine(model ? `${host}/${model}` : host);
 }
 
+/** A record lacks the host's own message, and an agent may blame its own model or key for these. */
+const CAUSES: Partial<Record<ErrorKind, string>> = {
+  "not-found": "no such model or path",
+  auth: "the key was refused",
+};
+
 export function errorText({ kind, code, message }: RecordedError): string {
-  return oneLine(message ?? `${kind}: ${code}`);
+  const cause = CAUSES[kind] ?? kind;
+  // The code `http` says only that the host gave none of its own.
+  return oneLine(message ?? (code === "http" ? cause : `${cause}: ${code}`));
 }
 
-function attemptText(attempt: AttemptRecord): string {
+export function attemptText(attempt: AttemptRecord): string {
   const { error, cure } = attempt;
   return targetName(attempt) + (cure ? ` (cured: ${cure.join(", ")})` : error ? ` (${errorText(error)})` : "");
 }

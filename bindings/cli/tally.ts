@@ -1,6 +1,6 @@
 // What `deltafold run` reports when its program has ended.
 import type { ExchangeRecord } from "../server/options.js";
-import { errorText, table, targetName } from "./log.js";
+import { attemptText, errorText, table, targetName } from "./log.js";
 import { complaint } from "./terminal.js";
 
 export class Tally {
@@ -9,12 +9,12 @@ export class Tally {
   private lastFailure = "";
 
   add({ method, attempts, outcome, error }: ExchangeRecord): void {
+    const last = attempts.at(-1);
     // Clients probe for routes with other methods, and do without them.
     if (method === "POST" && outcome === "failed" && error) {
       this.failures++;
-      this.lastFailure = errorText(error);
+      this.lastFailure = last ? attemptText(last) : errorText(error);
     }
-    const last = attempts.at(-1);
     if (!last) return;
     const name = targetName(last);
     const { inputTokens = 0, cachedInputTokens = 0, outputTokens = 0 } = last.usage ?? {};

@@ -50,6 +50,7 @@ export async function runHook(options: GatewayOptions, serving: Serving): Promis
   const { connection, request } = serving;
   const given = await waitFor(options.onRequest?.(request.exchange, { headers: headersOf(connection) }), serving);
   if (given instanceof Response) {
+    if (given.bodyUsed || given.status === 0) throw new TypeError("onRequest must give a new Response with a status");
     return connection.status === undefined ? withTrueHeaders(given) : waitFor(asFailure(given), serving);
   }
   if (given) request.replace(given);

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { pointedAt } from "../../bindings/cli/programs.js";
-import { KEY, says, upstream } from "../server/support.js";
+import { KEY, refuses, says, upstream } from "../server/support.js";
 import { COMMAND, startNode } from "../support/gateway-server.js";
 
-const runScript = (script, env) =>
-  startNode([COMMAND, "run", "--to", "custom/m", "--", process.execPath, "--input-type=module", "-e", script], {
+const runScript = (script, env, flags = ["--to", "custom/m"]) =>
+  startNode([COMMAND, "run", ...flags, "--", process.execPath, "--input-type=module", "-e", script], {
     CUSTOM_BASE_URL: "http://127.0.0.1:1",
     ...env,
   });
@@ -61,22 +61,15 @@ test("the program's status is passed on though nobody reads the table", async ()
   expect(await started.exit).toBe(4);
 });
 
-test("a request that no route takes is reported", async () => {
-  const script = `import OpenAI from "openai"; await new OpenAI().responses.create({ model: "b", input: "Hi" }).catch(() => {});`;
-  const started = startNode([
-    COMMAND,
-    "run",
-    "--route",
-    "a=ollama",
-    process.execPath,
-    "--input-type=module",
-    "-e",
-    script,
-  ]);
-  expect([await started.exit, started.stderr]).toStrictEqual([
-    0,
-    'deltafold: 1 failed, the last with: No route matches the model "b". The routes are a\n',
-  ]);
+test.each([
+  ["a=custom/m", 'No route matches the model "b". The routes are a'],
+  ["b=custom/m", "custom/m (no such model or path)"],
+])("with the route %s, the last failure is explained", async (route, words) => {
+  const { origin } = await upstream(refuses(404, "Not found"));
+  const script = 'import OpenAI from "openai"; await new OpenAI().responses.create({ model: "b", input: "Hi" });';
+  const started = runScript(script, { CUSTOM_BASE_URL: origin }, ["--route", route]);
+  await started.exit;
+  expect(started.stderr).toContain(`deltafold: 1 failed, the last with: ${words}\n`);
 });
 
 test("an agent is known by its path or its package, and no variable takes it elsewhere", () => {

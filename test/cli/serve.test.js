@@ -56,7 +56,7 @@ test("a line for a terminal is one line, whatever the client calls its model", (
     totalMs: 1234,
   };
   expect(readableLine(record).slice(10)).toBe(
-    "200  x \\u001b[2J → groq/a (rate-limit: http) → ollama/b  21 in, 34 out  1.2 s\n",
+    "200  x \\u001b[2J → groq/a (rate-limit) → ollama/b  21 in, 34 out  1.2 s\n",
   );
 });
 

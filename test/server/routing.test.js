@@ -6,6 +6,8 @@ import { createGateway } from "../../bindings/server/index.js";
 import { serve } from "../support/loopback.js";
 import { ask, CHAT, ENDS, gatewayOn, hangs, KEY, MESSAGES, refuses, says, starts, upstream } from "./support.js";
 
+const read = (response) => response.text().then(() => response);
+
 describe.each(Object.keys(ENDS))("%s", (end) => {
   test("takes the most specific route, in whatever order they are given", async () => {
     const host = await upstream(says("Hi"));
@@ -120,6 +122,9 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
 
   test.each([
     ["throws", () => Promise.reject(new Error("The vault is at 10.0.0.1")), "The vault"],
+    ["throws what has no text", () => Promise.reject(Object.create(null)), "no message"],
+    ["gives a response that has been read", () => read(new Response("No", { status: 403 })), "a new Response"],
+    ["gives a response that cannot be sent", () => Response.error(), "with a status"],
     ["gives something else", () => "yes", "onRequest must give"],
   ])("sends nothing on, and tells only the record, if onRequest %s", async (_, onRequest, words) => {
     const host = await upstream(says("Hi"));
