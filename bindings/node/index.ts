@@ -17,5 +17,8 @@ export type { AttemptRecord, ExchangeRecord, GatewayLimits, GatewayOptions, Targ
 export function createListener(options: GatewayOptions): (request: IncomingMessage, response: ServerResponse) => void {
   const router = new Router(options);
   const send = options.fetch ? sendByFetch(options.fetch) : sendByHttp(options.env ?? process.env, router.origins);
-  return inTurn((request, response) => void router.serve(new NodeConnection(request, response, send)));
+  return inTurn((request, response) => {
+    const connection = new NodeConnection(request, response, send);
+    router.serve(connection).then(() => connection.close());
+  });
 }

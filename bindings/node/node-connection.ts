@@ -13,6 +13,8 @@ import type { Send } from "./send.js";
 
 /** How long the rest of a refused upload is discarded. Closing under it would lose the client its refusal. */
 const LINGER_MS = 5000;
+/** How long a client has to take the rest of an answer that has ended. */
+const FLUSH_MS = 300_000;
 
 export class NodeConnection implements Connection {
   readonly method: string;
@@ -92,8 +94,7 @@ export class NodeConnection implements Connection {
       response.end();
       return;
     }
-    const timer = setTimeout(() => response.destroy(), LINGER_MS);
-    response.on("close", () => clearTimeout(timer));
+    this.breakOffAfter(LINGER_MS);
     request.on("end", () => response.end()).resume();
   }
 
@@ -107,5 +108,15 @@ export class NodeConnection implements Connection {
 
   send(request: Outgoing, attempt: Attempt): void {
     this.sendUpstream(request, attempt, this.response);
+  }
+
+  /** Node would keep the unsent bytes, and the connection, for as long as the client stays. */
+  close(): void {
+    if (!this.response.writableFinished && !this.hasLeft) this.breakOffAfter(FLUSH_MS);
+  }
+
+  private breakOffAfter(ms: number): void {
+    const timer = setTimeout(() => this.response.destroy(), ms);
+    this.response.on("close", () => clearTimeout(timer));
   }
 }

@@ -4,6 +4,7 @@ import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import Anthropic from "@anthropic-ai/sdk";
 import { expect, test } from "vitest";
+import { listen } from "../../bindings/cli/listen.js";
 import { readableLine } from "../../bindings/cli/log.js";
 import {
   ask,
@@ -37,6 +38,15 @@ test("it listens on loopback, routes and fails over by its flags, and logs JSON"
   ]);
   expect(gateway.stdout + gateway.stderr).not.toContain(KEY);
   expect((await post(gateway.url + CHAT, ask(), { "x-long": "x".repeat(20_000) })).status).toBe(431);
+});
+
+test("Node limits the time for headers, and leaves that for an upload to --idle-timeout", async () => {
+  const { url, close } = await listen(
+    ({ socket: { server } }, response) => response.end(`${[server.headersTimeout, server.requestTimeout]}`),
+    "127.0.0.1",
+    0,
+  );
+  expect(await (await fetch(url)).text().finally(close)).toBe("60000,0");
 });
 
 test("a line for a terminal is one line, whatever the client calls its model", () => {

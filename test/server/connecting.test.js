@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { createListener } from "../../bindings/node/index.js";
 import { proxyFor } from "../../bindings/node/proxy.js";
 import { listen } from "../support/loopback.js";
-import { gatewayOn, says, upstream } from "./support.js";
+import { fakeTimers, gatewayOn, says, upstream } from "./support.js";
 
 /** Whatever name it is asked for, this proxy reaches the one port. */
 async function proxyTo(port, status = 200) {
@@ -63,8 +63,7 @@ test.each(["directly", "through a proxy"])("a TLS handshake that stalls %s is gi
   const origin = way === "directly" ? `https://127.0.0.1:${port}` : "https://host.invalid";
   const env = { HTTPS_PROXY: (await proxyTo(port)).url };
   const { post } = await gatewayOn("createListener", { wire: "openai-chat", origin }, { env });
-  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
-  onTestFinished(() => vi.useRealTimers());
+  fakeTimers("setTimeout", "clearTimeout");
   const answer = post();
   const [socket] = await once(silent, "connection");
   await once(socket, "data");

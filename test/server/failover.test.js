@@ -1,9 +1,22 @@
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { sendChunks } from "../support/loopback.js";
-import { ask, CHAT, chunksOf, ENDS, gatewayOn, hangs, MESSAGES, refuses, says, starts, upstream } from "./support.js";
+import {
+  ask,
+  CHAT,
+  chunksOf,
+  ENDS,
+  fakeTimers,
+  gatewayOn,
+  hangs,
+  MESSAGES,
+  refuses,
+  says,
+  starts,
+  upstream,
+} from "./support.js";
 
 const resets = (response) => response.destroy();
 const after = (ms, answer) => (response, body) => setTimeout(answer, ms, response, body);
@@ -38,11 +51,34 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
     expect(counts(first, second)).toStrictEqual([1, 2]);
   });
 
-  test("returns to a target when its Retry-After has passed", async () => {
-    const { post } = await two([refuses(429, "Slow down", { "retry-after-ms": "100" }), says("First")]);
+  test.each([
+    [{}, 30_000],
+    [{ "retry-after": "90" }, 90_000],
+    [{ "retry-after": "86400" }, 3_600_000],
+  ])("returns to a target that failed with %j after %d ms", async (headers, ms) => {
+    const { post } = await two([refuses(429, "Slow down", headers), says("First")]);
+    fakeTimers("Date");
     await post();
-    await sleep(150);
+    vi.advanceTimersByTime(ms - 1);
+    expect((await post()).text).toContain("Second");
+    vi.advanceTimersByTime(1);
     expect((await post()).text).toContain("First");
+  });
+
+  test.each([
+    [true, 300],
+    [false, 600],
+  ])("with stream: %j, bears %d s of silence", async (stream, seconds) => {
+    let arrived;
+    const waiting = new Promise((resolve) => {
+      arrived = resolve;
+    });
+    const { post } = await gatewayOn(end, await upstream(arrived), { keepAliveMs: Infinity });
+    fakeTimers("setInterval", "clearInterval");
+    const answer = post(CHAT, ask({ stream }));
+    await waiting;
+    vi.advanceTimersByTime(1000 * seconds);
+    expect(await answer).toMatchObject({ status: 504, text: expect.stringContaining(`silent for ${seconds} s`) });
   });
 
   test("still tries a paused target when no other is left, and passes on its status and Retry-After", async () => {

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { createGateway } from "../../bindings/server/index.js";
+import { Routes } from "../../bindings/server/routes.js";
 import { serve } from "../support/loopback.js";
 import { ask, CHAT, ENDS, gatewayOn, hangs, KEY, MESSAGES, refuses, says, starts, upstream } from "./support.js";
 
@@ -193,6 +194,14 @@ test.each([
   const { post } = await gatewayOn("createGateway", host, { env, fetch });
   for (const model of ["claude-sonnet-4-5", other]) await post(MESSAGES, ask({ model }));
   expect(urls).toStrictEqual(wanted.map((part) => expect.stringContaining(part)));
+});
+
+test("of the models that clients name, only the latest are remembered", () => {
+  const routes = new Routes({ routes: { "*": "ollama" }, env: {} });
+  const upstreamFor = (model) => routes.upstreamsFor(model)[0];
+  const [rare, usual] = ["rare", "usual"].map(upstreamFor);
+  for (let at = 0; at < 300; at++) for (const model of [`${at}`, "usual"]) upstreamFor(model);
+  expect([upstreamFor("rare") === rare, upstreamFor("usual") === usual]).toStrictEqual([false, true]);
 });
 
 test.each([

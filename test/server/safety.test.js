@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { createListener } from "../../bindings/node/index.js";
 import { createGateway } from "../../bindings/server/index.js";
 import { serve } from "../support/loopback.js";
@@ -10,6 +11,7 @@ import {
   ask,
   CHAT,
   ENDS,
+  fakeTimers,
   gatewayOn,
   hangs,
   httpFetch,
@@ -34,6 +36,7 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
     [undefined, { host: "127.0.0.1.page.invalid" }, 403],
     [undefined, { "x-forwarded-for": "::1" }, 200],
     [undefined, { "x-forwarded-for": "127.0.0.1, 192.0.2.1" }, 403],
+    [undefined, { "x-deltafold-via": Array(8).fill("0".repeat(16)).join() }, 508],
     ["", { host: "page.invalid" }, 403],
     [false, { host: "gateway.invalid" }, 200],
     ["token", {}, 401],
@@ -86,11 +89,12 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
     ]);
   });
 
-  test("follows no redirect, and passes none on", async () => {
-    const other = await upstream(says("Hi"));
-    const host = await upstream((response) => response.writeHead(307, { location: other.origin + CHAT }).end());
+  test.each([303, 307])("follows no redirect with status %d, and passes none on", async (given) => {
+    const other = vi.fn((_, response) => says("Hi")(response));
+    const location = await serve(other);
+    const host = await upstream((response) => response.writeHead(given, { location }).end());
     const { status, headers } = await (await gatewayOn(end, host)).post(CHAT);
-    expect([status, headers.get("location"), other.seen]).toStrictEqual([502, null, []]);
+    expect([status, headers.get("location"), other.mock.calls.length]).toStrictEqual([502, null, 0]);
   });
 
   test("refuses a body on its Content-Length, before it has come", async () => {
@@ -211,4 +215,32 @@ test("a pipelined request waits for its turn, so that none outlives its client",
   socket.destroy();
   await Promise.all(host.seen.map(({ closed }) => closed));
   expect(host.seen).toHaveLength(2);
+});
+
+test.each([
+  [
+    "goes on with a refused upload",
+    `POST ${CHAT} HTTP/1.1\r\nhost: localhost\r\ncontent-length: ${2 ** 30}\r\n\r\n{`,
+    5000,
+  ],
+  ["takes nothing of a whole answer", rawPost(CHAT, { stream: false }), 300_000],
+])("a client that %s is disconnected", async (_, sent, ms) => {
+  const { target } = await upstream(says("x".repeat(20_000_000)));
+  let listener;
+  let response;
+  const recorded = new Promise((onExchange) => {
+    listener = createListener({ routes: { "*": target }, onExchange });
+  });
+  const base = await serve((...both) => {
+    response = both[1];
+    listener(...both);
+  });
+  fakeTimers("setTimeout", "clearTimeout");
+  const socket = connect(new URL(base).port, "127.0.0.1").on("error", () => {});
+  socket.write(sent);
+  await recorded.then(setImmediate);
+  expect(response.destroyed).toBe(false);
+  vi.advanceTimersByTime(ms);
+  expect(response.destroyed).toBe(true);
+  socket.destroy();
 });

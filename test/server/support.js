@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, request as httpRequest } from "node:http";
 import { buffer, text } from "node:stream/consumers";
-import { expect, vi } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { createListener } from "../../bindings/node/index.js";
 import { createGateway } from "../../bindings/server/index.js";
 import { syntheticChunks } from "../support/bodies.js";
@@ -19,9 +19,15 @@ export const ask = (more) => ({
   ...more,
 });
 
-export function rawPost(path) {
-  const body = JSON.stringify(ask());
+export function rawPost(path, more) {
+  const body = JSON.stringify(ask(more));
   return `POST ${path} HTTP/1.1\r\nhost: localhost\r\ncontent-length: ${body.length}\r\n\r\n${body}`;
+}
+
+/** Until the test ends. */
+export function fakeTimers(...toFake) {
+  vi.useFakeTimers({ toFake });
+  onTestFinished(() => vi.useRealTimers());
 }
 
 export const chunksOf = (words, wire = "openai-chat") => syntheticChunks(wire, { text: [words] });
