@@ -1,4 +1,5 @@
 import type { ClientError } from "../codec/answer/client-error.js";
+import { closesJson } from "../codec/answer/json-text.js";
 import { StreamDecoder } from "../decoder/decoder.js";
 import { requestIdOf } from "../decoder/http-error.js";
 import { Carry } from "../engines/framing/carry.js";
@@ -50,8 +51,10 @@ export class AnswerResponder implements Responder, Attempt {
   private readonly sequencer: Sequencer | undefined;
   /** The same object, on the client's own wire. */
   private readonly forwarder: Forwarder | undefined;
-  /** The upstream's bytes, while they may be the client's whole answer. */
-  private body: Carry | undefined;
+  /** The upstream's bytes, while they may be one JSON text, or the client's whole answer. */
+  private body: Carry | undefined = new Carry();
+  /** Whether those bytes go to the client as they are, if they are a sound response. */
+  private readonly passesBody: boolean;
   private readonly isRefusal: boolean;
   private readonly headers: Record<string, string>;
   private readonly drainMs: number;
@@ -76,7 +79,7 @@ export class AnswerResponder implements Responder, Attempt {
     const events = plan.stream && !this.isRefusal;
     this.forwarder = events && plan.passed ? new Forwarder(reply, plan, this.client) : undefined;
     this.sequencer = events ? (this.forwarder ?? new Sequencer(reply.writer, plan.wire, this.client)) : undefined;
-    this.body = plan.passed && !plan.stream && !this.isRefusal ? new Carry() : undefined;
+    this.passesBody = plan.passed && !plan.stream && !this.isRefusal;
     const passed = passedHeaders(upstream.headers, this.client.isOwnWire);
     this.headers = withoutSecret({ ...requestIdHeaders(plan.wire, requestIdOf(headers)), ...passed }, plan.secret);
     // Written out, since spreading an object into a larger one takes V8 microseconds.
@@ -129,7 +132,7 @@ export class AnswerResponder implements Responder, Attempt {
 
   fail(reason: unknown): void {
     // After the last event, it does not matter how the connection closes.
-    if (this.decoder.awaits === "close") this.end();
+    if (this.decoder.awaits === "close" || this.hasWholeBody()) this.end();
     else this.endBody(() => this.decoder.sourceFailed(reason));
   }
 
@@ -158,10 +161,21 @@ export class AnswerResponder implements Responder, Attempt {
     this.finish(this.completion());
   }
 
-  /** A body that is larger than a frame may be is no single response. */
   private keep(body: Carry, bytes: Uint8Array): void {
-    if (body.length + bytes.length > this.decoder.message.budget.limits.frameBytes) this.body = undefined;
+    const { decoder } = this;
+    // A body that is larger than a frame may be is no single response.
+    const isTooLarge = body.length + bytes.length > decoder.message.budget.limits.frameBytes;
+    if (isTooLarge || (decoder.recognized && !this.passesBody)) this.body = undefined;
     else body.append(bytes);
+  }
+
+  /** The decoder reads a refusal, or a response without a last line break, only when the body ends. */
+  private get mayHaveWholeBody(): boolean {
+    return this.body !== undefined && !this.decoder.recognized;
+  }
+
+  private hasWholeBody(): boolean {
+    return this.mayHaveWholeBody && closesJson((this.body as Carry).bytes);
   }
 
   private endBody(tellDecoder: () => unknown): void {
@@ -178,7 +192,7 @@ export class AnswerResponder implements Responder, Attempt {
   private advance(): void {
     if (this.decoder.status === "streaming") {
       this.reply.write();
-      if (this.endTimer !== undefined || this.awaitsEnd) this.waitForEnd();
+      if (this.endTimer !== undefined || this.awaitsEnd || this.body) this.waitForEnd();
     } else if (!this.finished) {
       this.conclude(this.completion());
     }
@@ -186,12 +200,17 @@ export class AnswerResponder implements Responder, Attempt {
 
   private waitForEnd(): void {
     clearTimeout(this.endTimer);
-    const giveUp = (): void => (this.reply.isBehind && !this.reply.closed ? this.waitForEnd() : this.end());
-    this.endTimer = this.awaitsEnd ? setTimeout(() => this.reply.fromTimer(giveUp), END_PATIENCE_MS) : undefined;
+    const giveUp = (): void => {
+      if (this.reply.isBehind && !this.reply.closed) this.waitForEnd();
+      else if (this.awaitsEnd || this.hasWholeBody()) this.end();
+    };
+    const waits = this.awaitsEnd || this.mayHaveWholeBody;
+    this.endTimer = waits ? setTimeout(() => this.reply.fromTimer(giveUp), END_PATIENCE_MS) : undefined;
   }
 
   private conclude(completion: Completion): void {
-    const { plan, reply, client, sequencer, body } = this;
+    const { plan, reply, client, sequencer } = this;
+    const body = this.passesBody ? this.body : undefined;
     const answer = sequencer
       ? sequencer.end(completion)
       : ((body && ownAnswer(body.bytes, completion, plan, client)) ?? wholeAnswer(completion, plan, client));

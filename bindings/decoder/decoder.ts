@@ -78,6 +78,11 @@ export class StreamDecoder implements Decoder {
     return this.message.status;
   }
 
+  /** Whether a frame has shown which wire this is. */
+  get recognized(): boolean {
+    return this.frames.recognized;
+  }
+
   get awaits(): FrameReader["awaits"] {
     return this.frames.awaits;
   }

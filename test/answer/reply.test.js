@@ -10,6 +10,7 @@ import { CLIENT_WIRES, readWithSdk } from "../gateway/support.js";
 import { framesOf, syntheticChunks, utf8 } from "../support/bodies.js";
 import { decodeChunks } from "../support/decode.js";
 import { SAMPLE_TURN } from "../support/synthetic.js";
+import { wholeResponse } from "../support/whole-responses.js";
 import { OK, open, planOf, Recorder } from "./support.js";
 
 beforeEach(() => vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval"] }));
@@ -212,6 +213,37 @@ describe.each(CLIENT_WIRES)("for a client on %s,", (wire) => {
   test.each(CLIENT_WIRES)("a reset of %s fails the answer only before its last event", (from) => {
     const chunks = syntheticChunks(from);
     expect([chunks, chunks.slice(0, -1)].map((sent) => after(from, sent, reset))).toStrictEqual(["complete", "failed"]);
+  });
+});
+
+describe.each(PAIRS)("a client on %s, whose upstream on %s sends one JSON text and no more,", (wire, from) => {
+  const whole = utf8(JSON.stringify(wholeResponse(from)));
+  const refusal = utf8('{"error":{"message":"Overloaded","code":503}}');
+
+  test.each([
+    ["a response", 200, whole, 200],
+    ["an error under status 200", 200, refusal, 503],
+    ["a refusal", 503, refusal, 503],
+  ])("gets %s although the connection stays open or is reset", (_, status, body, expected) => {
+    for (const stream of [true, false]) {
+      for (const stop of [() => vi.advanceTimersByTime(1000), (responder) => responder.fail(new Error("Reset"))]) {
+        const { sink, responder } = open(planOf(wire, { from, stream }), { head: { status, headers: {} } });
+        responder.push(body);
+        stop(responder);
+        const wanted = wire === "anthropic" && expected === 503 ? 529 : expected;
+        expect([sink.status, sink.ended, sink.text.includes("Reset")]).toStrictEqual([wanted, true, false]);
+      }
+    }
+  });
+
+  test("waits for a response that pauses after an inner brace", async () => {
+    const { sink, responder, completion } = open(planOf(wire, { from, stream: false }));
+    const cut = whole.indexOf("}".charCodeAt(0)) + 1;
+    responder.push(whole.subarray(0, cut));
+    vi.advanceTimersByTime(60_000);
+    responder.push(whole.subarray(cut));
+    responder.end();
+    expect([sink.status, (await completion).status]).toStrictEqual([200, "complete"]);
   });
 });
 

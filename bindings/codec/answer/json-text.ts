@@ -1,3 +1,12 @@
+import { JsonScanner } from "../../engines/framing/json-scanner.js";
+import { decodeUtf8 } from "../../util/utf8.js";
+
+/** Whether the bytes open a JSON object or array, and close it. */
+export function closesJson(bytes: Uint8Array): boolean {
+  const text = decodeUtf8(bytes);
+  return /^\s*[{[]/.test(text) && new JsonScanner().closesIn(text);
+}
+
 /** The JSON text of `members`, which may not be empty, with one more member whose value is already JSON text. */
 export function withJsonMember(members: object, key: string, json: string): string {
   return `${JSON.stringify(members).slice(0, -1)},${JSON.stringify(key)}:${json}}`;
