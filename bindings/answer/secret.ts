@@ -1,3 +1,5 @@
+import { isObject } from "../util/json.js";
+
 const BLANK = "[redacted]";
 /** A shorter secret is likely a dummy, and is blanked only where it is a word of its own. */
 const LONG_SECRET = 8;
@@ -17,7 +19,7 @@ function blank(text: string, secret: string): string {
   return blanked;
 }
 
-/** A copy of plain JSON with the secret blanked from its strings. */
+/** A copy of plain JSON with the secret blanked from its strings, and a long one from its names too. */
 export function withoutSecret<Value extends object>(value: Value, secret: string | undefined): Value {
   if (!secret) return value;
   const json = JSON.stringify(value);
@@ -25,6 +27,9 @@ export function withoutSecret<Value extends object>(value: Value, secret: string
   return JSON.parse(json, function (this: object, key, field) {
     // A dummy such as "auth" or "http" may equal one of deltafold's own words for an error, which must stay.
     const isOwnWord = (key === "code" || key === "kind") && "fatal" in this;
+    if (isObject(field) && secret.length >= TELLING_START) {
+      return Object.fromEntries(Object.entries(field).map(([name, member]) => [blank(name, secret), member]));
+    }
     return typeof field === "string" && !isOwnWord ? blank(field, secret) : field;
   });
 }

@@ -8,6 +8,7 @@ import { ENGINES } from "../support/decode.js";
 import { chunk, finish, says } from "../support/events.js";
 import { ofType } from "../support/parts.js";
 import { SAMPLE_TURN, syntheticEvents } from "../support/synthetic.js";
+import { wholeResponse } from "../support/whole-responses.js";
 import { answer, planOf, textOf } from "./support.js";
 
 const decodeEnvelope = (envelope) => decode(envelope, new ParseBudget(1000));
@@ -73,10 +74,60 @@ test.each([
     "an empty last output",
     (event) => (event.response ? { ...event, response: { ...event.response, output: [] } } : event),
   ],
+  [
+    RESPONSES,
+    "no output in its first events",
+    (event) => (event.response?.usage ? event : { ...event, response: { ...event.response, output: undefined } }),
+  ],
+  [RESPONSES, "no status", (event) => ({ ...event, response: { ...event.response, status: undefined } })],
+  [RESPONSES, "part events without parts", ({ part: _, ...event }) => event],
+  [
+    RESPONSES,
+    "new items without their lists",
+    (event) =>
+      event.type.endsWith("item.added")
+        ? { ...event, item: { ...event.item, summary: undefined, content: undefined } }
+        : event,
+  ],
+  [
+    RESPONSES,
+    "another text in its last event",
+    (event) => (event.response ? JSON.parse(JSON.stringify(event).replace("Checking", "Chucking")) : event),
+  ],
+  [
+    "anthropic",
+    "deltas without their text",
+    (event) => (event.delta?.text ? [event, { ...event, delta: { type: "text_delta" } }] : event),
+  ],
+  [
+    "anthropic",
+    "delta events without a delta",
+    (event) => (event.delta?.text ? [event, { ...event, delta: undefined }] : event),
+  ],
+  [CHAT, "another role", (event) => JSON.parse(JSON.stringify(event).replace('"assistant"', '"model"'))],
   ["gemini", "wrapped chunks", (response) => ({ response })],
 ])("the SDK of %s reads a host's stream with %s", async (wire, _, bend) => {
-  const { bytes } = await answer(planOf(wire), framesOf(wire, syntheticEvents(wire).flatMap(bend)));
-  expect(await readWithSdk(wire, bytes)).toStrictEqual(await readWithSdk(wire, concat(syntheticChunks(wire))));
+  const sound = await readWithSdk(wire, concat(syntheticChunks(wire)));
+  for (const engine of ENGINES) {
+    const { bytes } = await answer(planOf(wire, { engine }), framesOf(wire, syntheticEvents(wire).flatMap(bend)));
+    expect(await readWithSdk(wire, bytes)).toStrictEqual(sound);
+  }
+});
+
+test.each([
+  [CHAT, '"role":"assistant"'],
+  [RESPONSES, '"status":"completed"'],
+])("a whole response on %s gets the %s that it lacks", async (wire, member) => {
+  const body = JSON.stringify(wholeResponse(wire)).replaceAll(member, '"other":1');
+  expect((await answer(planOf(wire, { stream: false }), [utf8(body)])).text).toContain(member);
+});
+
+test("a key is blanked where an error has it as a member's name", async () => {
+  const secret = "sk-secret-0123456789abcdef";
+  const body = utf8(JSON.stringify({ error: { message: "Refused", keys: { [secret]: "revoked" } } }));
+  const { text, completion } = await answer(planOf(CHAT, { secret }), [body], { head: { status: 401, headers: {} } });
+  expect(JSON.parse(text).error.keys).toStrictEqual({ "[redacted]": "revoked" });
+  expect(JSON.stringify(completion)).not.toContain(secret);
 });
 
 test.each(["completed", "function_call_arguments.done"])(

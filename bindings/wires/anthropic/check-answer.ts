@@ -6,12 +6,12 @@ import { type Field, isObject, type JsonObject } from "../../util/json.js";
 import { REASONS } from "./read-stream.js";
 
 const OWN_REASONS = ["end_turn", "stop_sequence", "tool_use", "max_tokens", "model_context_window_exceeded", "refusal"];
-/** The type of the block that each kind of delta belongs in. */
-const BLOCK_TYPES = new Map<Field, string>([
-  ["text_delta", "text"],
-  ["citations_delta", "text"],
-  ["thinking_delta", "thinking"],
-  ["signature_delta", "thinking"],
+/** For each kind of delta: the type of the block that it belongs in, and the member that clients add to that block. */
+const DELTAS = new Map<Field, [block: string, member: string]>([
+  ["text_delta", ["text", "text"]],
+  ["citations_delta", ["text", "citation"]],
+  ["thinking_delta", ["thinking", "thinking"]],
+  ["signature_delta", ["thinking", "signature"]],
 ]);
 
 class AnthropicChecker extends StreamChecker {
@@ -92,10 +92,12 @@ class AnthropicChecker extends StreamChecker {
     return this.isBlock(block) && !(type === "tool_use" && isGiven(input) && !isGiven(caller));
   }
 
-  private isDelta({ type, text, partial_json }: JsonObject): boolean {
+  private isDelta(delta: JsonObject): boolean {
+    const { type, text, partial_json } = delta;
     if (type === "text_delta") this.textLength += string(text).length;
     if (type === "input_json_delta") return this.open !== "words" && typeof partial_json === "string";
-    return (BLOCK_TYPES.get(type) ?? this.type) === this.type;
+    const [block, member] = DELTAS.get(type) ?? [this.type, "type"];
+    return block === this.type && (member === "citation" ? isObject(delta[member]) : typeof delta[member] === "string");
   }
 
   /** Some hosts give another wire's word, or `end_turn` after calls. A word that no wire has may be Anthropic's newest. */

@@ -46,6 +46,8 @@ class ChatChecker extends StreamChecker {
   checkWhole({ choices, usage }: JsonObject): number | undefined {
     const { message, finish_reason } = object(list(choices).find((choice) => !object(choice).index));
     if (!isObject(message) || !OWN_REASONS.includes(finish_reason) || !this.isUsage(usage)) return undefined;
+    // Clients send the message back as it is.
+    if (message.role !== "assistant") return undefined;
     const calls = list(message.tool_calls).map((call, index): JsonObject => ({ ...object(call), index }));
     const parses = (called: Field): boolean => isObjectText(object(called).arguments);
     const areWhole = calls.every((call) => call.type === "custom" || parses(call.function));
@@ -76,7 +78,8 @@ class ChatChecker extends StreamChecker {
       // Holding this frame would hold up the other choices.
       this.isEnding = !this.hasOtherChoice;
     }
-    const lacksRole = !this.hasRole && !object(delta).role;
+    const { role } = object(delta);
+    const lacksRole = (role || !this.hasRole) && role !== "assistant";
     this.hasRole = true;
     if (lacksRole) return { ...choice, index: 0, delta: { ...object(delta), role: "assistant" } };
     return index === 0 ? choice : { ...choice, index: 0 };
@@ -92,7 +95,8 @@ class ChatChecker extends StreamChecker {
     this.textLength += length;
     if (hasWords) this.open = "words";
     if (delta.audio) this.hasContent = true;
-    if (!isText(content) || (this.isFinished && (hasWords || hasLegacy || fragments.length > 0))) return false;
+    if (!isText(content) || !isText(refusal)) return false;
+    if (this.isFinished && (hasWords || hasLegacy || fragments.length > 0)) return false;
     if (!this.asked.functionCalls) return !hasLegacy && fragments.every((fragment) => this.isFragment(fragment));
     if (hasLegacy) this.open = "call";
     const isKnown = !legacy.name || (this.calls++ === 0 && !this.asked.aliases.has(string(legacy.name)));

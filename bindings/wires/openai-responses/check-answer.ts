@@ -2,13 +2,14 @@ import { MAX_ID_LENGTH } from "../../codec/answer/answer.js";
 import { isObjectText, LEFT_OUT, type OwnAnswers, StreamChecker } from "../../codec/answer/own-answers.js";
 import { count, isGiven, list, object, string } from "../../codec/fields.js";
 import { DONE } from "../../codec/stream-reader.js";
-import type { Field, JsonObject } from "../../util/json.js";
+import { type Field, isObject, type JsonObject } from "../../util/json.js";
 import { CUSTOM_CALL } from "./item-index.js";
 import { PENDING } from "./read-response.js";
 
 /** The events that clients apply to an item that they have been told of. */
 const ITEM_EVENT = /^response\.(content_part|output_text|refusal|reasoning|function_call_arg|custom_tool_call_input)/;
-const CALL_MEMBERS = ["call_id", "name", "arguments", "input"];
+/** The events that OpenAI's SDK takes for its snapshot, to whose `output` it adds each item. */
+const SNAPSHOT_EVENT = /^response\.(created|queued|in_progress)$/;
 
 interface Item {
   /** As it was added, and then as it was closed. */
@@ -26,8 +27,23 @@ function isCall({ type, call_id }: JsonObject): boolean {
   return type === "function_call" || (type === CUSTOM_CALL && !string(call_id).startsWith("xs_call"));
 }
 
-function isWhole({ type, arguments: text }: JsonObject): boolean {
-  return type !== "function_call" || isObjectText(text);
+/** Whether a finished item has all that clients read of it. */
+function isWhole({ type, arguments: text, content }: JsonObject): boolean {
+  if (type === "message") return Array.isArray(content) && content.every(isObject);
+  return type === "function_call" ? isObjectText(text) : string(type) !== "";
+}
+
+function textOf(items: JsonObject[]): string {
+  const parts = items.flatMap(({ type, content }) => (type === "message" ? list(content).map(object) : []));
+  return parts.map(({ text, refusal }) => string(text ?? refusal)).join("");
+}
+
+/** Whether two statements of a response's output have the same text and the same calls. */
+function saysTheSame(one: JsonObject[], other: JsonObject[]): boolean {
+  const [calls, otherCalls] = [one.filter(isCall), other.filter(isCall)];
+  const isSame = (call: JsonObject, at: number): boolean =>
+    ["call_id", "name", "arguments", "input"].every((key) => call[key] === otherCalls[at]?.[key]);
+  return calls.length === otherCalls.length && calls.every(isSame) && textOf(one) === textOf(other);
 }
 
 class ResponsesChecker extends StreamChecker {
@@ -41,8 +57,8 @@ class ResponsesChecker extends StreamChecker {
     this.isCreated = true;
     this.restatesText = false;
     if (type === "response.completed" || type === "response.incomplete") return this.checkLast(frame);
-    if (type === "response.output_item.added")
-      return this.adds(frame.output_index, object(frame.item)) ? frame : undefined;
+    if (SNAPSHOT_EVENT.test(type)) return Array.isArray(object(frame.response).output) ? frame : undefined;
+    if (type === "response.output_item.added") return this.checkAdded(frame);
     if (type !== "response.output_item.done" && !ITEM_EVENT.test(type)) return frame;
     const item = typeof frame.output_index === "number" ? this.items[frame.output_index] : undefined;
     return item?.isOpen && this.isAbout(item, type, frame) ? frame : undefined;
@@ -52,14 +68,21 @@ class ResponsesChecker extends StreamChecker {
     return this.isEnding ? "" : undefined;
   }
 
-  checkWhole({ output }: JsonObject): number | undefined {
+  checkWhole({ output, status }: JsonObject): number | undefined {
     const items = list(output).map(object);
-    for (const part of items.flatMap(({ type, content }) => (type === "message" ? list(content).map(object) : []))) {
-      this.textLength += string(part.text ?? part.refusal).length;
-    }
     const calls = items.filter(isCall);
-    const areRegular = calls.every((call) => isWhole(call) && this.isNewCall(call.call_id, call.name));
-    return Array.isArray(output) && areRegular ? calls.length : undefined;
+    this.textLength = textOf(items).length;
+    const areRegular = items.every(isWhole) && calls.every((call) => this.isNewCall(call.call_id, call.name));
+    return Array.isArray(output) && status && areRegular ? calls.length : undefined;
+  }
+
+  /** OpenAI's SDK adds each part to a list that the item must have. */
+  private checkAdded(frame: JsonObject): JsonObject | undefined {
+    const given = object(frame.item);
+    const member = given.type === "message" ? "content" : given.type === "reasoning" ? "summary" : undefined;
+    const item = member && !Array.isArray(given[member]) ? { ...given, [member]: [] } : given;
+    if (!this.adds(frame.output_index, item)) return undefined;
+    return item === given ? frame : { ...frame, item };
   }
 
   private adds(index: Field, stated: JsonObject): boolean {
@@ -69,7 +92,7 @@ class ResponsesChecker extends StreamChecker {
     const isNew = !isCall(stated) || this.isNewCall(stated.call_id, stated.name);
     // A writer that took the item over would repeat its id in every delta.
     if (string(stated.id).length > MAX_ID_LENGTH) return false;
-    return index === this.items.push(item) - 1 && isNew && (stated.type !== "message" || Array.isArray(stated.content));
+    return index === this.items.push(item) - 1 && isNew && string(stated.type) !== "";
   }
 
   private kindOf({ stated }: Item): StreamChecker["open"] {
@@ -83,14 +106,9 @@ class ResponsesChecker extends StreamChecker {
       const closed = object(frame.item);
       [item.stated, item.isOpen, this.open] = [closed, false, undefined];
       this.restatesText = item.hasText;
-      const isSame =
-        closed.type === stated.type &&
-        closed.id === stated.id &&
-        (!isCall(closed) || !item.arguments || item.arguments === closed.arguments);
-      return (
-        isSame &&
-        (!isCall(closed) || (closed.call_id === stated.call_id && closed.name === stated.name && isWhole(closed)))
-      );
+      if (closed.type !== stated.type || closed.id !== stated.id || !isWhole(closed)) return false;
+      const hasSameArguments = !item.arguments || item.arguments === closed.arguments;
+      return !isCall(closed) || (closed.call_id === stated.call_id && closed.name === stated.name && hasSameArguments);
     }
     if (type === "response.function_call_arguments.done") {
       if (item.arguments && item.arguments !== frame.arguments) return false;
@@ -106,7 +124,8 @@ class ResponsesChecker extends StreamChecker {
     }
     const list = type.includes("summary") ? 1 : 0;
     const index = list ? frame.summary_index : frame.content_index;
-    if (/(content|summary)_part\.added$/.test(type)) return index === parts[list]++;
+    if (type.includes("_part.") && !string(object(frame.part).type)) return false;
+    if (type.endsWith("_part.added")) return index === parts[list]++;
     return typeof index === "number" && count(index) < parts[list];
   }
 
@@ -115,16 +134,15 @@ class ResponsesChecker extends StreamChecker {
     const response = object(frame.response);
     const closed = this.items.map(({ stated }) => stated);
     const output = list(response.output).map(object);
-    const [stated, known] = [output.filter(isCall), closed.filter(isCall)];
     this.isEnding = true;
     // Codex takes an item only from its closing event. OpenAI leaves that out for some items of its own tools.
     const lacksEnd = this.items.some((item) => item.isOpen && (isCall(item.stated) || this.kindOf(item) === "words"));
     const lacksOutput = !Array.isArray(response.output) || (output.length === 0 && closed.length > 0);
-    if (lacksEnd && (lacksOutput || frame.type === "response.completed")) return undefined;
+    if (!response.status || (lacksEnd && (lacksOutput || frame.type === "response.completed"))) return undefined;
     if (lacksOutput) return { ...frame, response: { ...response, output: closed } };
-    const isKnown = (call: JsonObject, at: number): boolean =>
-      CALL_MEMBERS.every((key) => call[key] === known[at]?.[key]);
-    return stated.length === known.length && stated.every(isKnown) ? frame : undefined;
+    // Only its deltas have told the text of a message that is still open.
+    const isKnown = lacksEnd ? saysTheSame(output.filter(isCall), closed.filter(isCall)) : saysTheSame(output, closed);
+    return isKnown && output.every((item) => isCall(item) || isWhole(item)) ? frame : undefined;
   }
 }
 

@@ -215,7 +215,8 @@ export const openaiResponses: StreamFormat = {
       "response.reasoning_summary_part.done",
     ],
     pruned: ["response", "part"],
-    kept: ["response.id", "response.model", "response.usage"],
+    // The last two are for `check-answer.ts`.
+    kept: ["response.id", "response.model", "response.usage", "response.output", "part.type"],
   },
   createReader: (sink, context) => new ResponsesReader(sink, context),
 };
