@@ -213,7 +213,7 @@ export class Forwarder extends Sequencer implements EventListener {
     const signatures = sealer ? own.signatures(frame).filter(string) : [];
     if (signatures.length === 0 && !own.refusesSeparators) return undefined;
     const given = decodeUtf8(bytes);
-    const sealed = sealer?.inText(given, signatures, this.decoder.message.model) ?? given;
+    const sealed = sealer?.inText(given, this.decoder.message.model, signatures) ?? given;
     const text = own.refusesSeparators ? escapeSeparators(sealed) : sealed;
     return text === given ? undefined : { bytes: encodeUtf8(text), frame: JSON.parse(text.slice(text.indexOf("{"))) };
   }

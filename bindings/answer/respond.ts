@@ -1,5 +1,5 @@
-import { type Chunks, drainOrCancel, type Read, ReaderChunks } from "../decoder/chunks.js";
-import type { AnswerForm, AnswerSink, RespondOptions } from "./plan.js";
+import { type Chunks, drainOrCancel, type Read } from "../decoder/chunks.js";
+import type { AnswerForm, AnswerSink } from "./plan.js";
 import { Reply } from "./reply.js";
 import type { AnswerResponder } from "./responder.js";
 
@@ -10,9 +10,6 @@ const READ_AHEAD_AFTER_MS = 100;
 const READ_AHEAD_BYTES = 2 ** 20;
 
 type Reader = Pick<AnswerResponder, "push" | "end" | "fail" | "awaitsEnd">;
-
-/** Makes the responder for one upstream. It must call `onFinish` when that has finished. */
-export type OpenResponder = (reply: Reply, onFinish: () => void) => Reader;
 
 /** Makes a `Response` of what its reply writes, and gives a responder the upstream's body as the client reads. */
 export class ResponseSink implements AnswerSink {
@@ -55,8 +52,8 @@ export class ResponseSink implements AnswerSink {
     return (this.controller?.desiredSize ?? 0) < 0;
   }
 
-  /** Reads an upstream's body into a responder, until that has finished. The one before it must have finished. */
-  readFrom(chunks: Chunks, open: OpenResponder): void {
+  /** Reads an upstream's body into the responder that `open` makes, until `onFinish`. The one before must have finished. */
+  readFrom(chunks: Chunks, open: (reply: Reply, onFinish: () => void) => Reader): void {
     let isFinished = false;
     const stopReading = (): void => {
       isFinished = true;
@@ -169,23 +166,5 @@ export class ResponseSink implements AnswerSink {
     this.isOver = true;
     clearTimeout(this.readerTimer);
     this.signal?.removeEventListener("abort", this.onAbort);
-  }
-}
-
-export async function respondWith(
-  form: AnswerForm,
-  upstream: Response,
-  { keepAliveMs, signal }: RespondOptions & { signal?: AbortSignal },
-  open: OpenResponder,
-): Promise<Response> {
-  if (typeof upstream?.status !== "number") throw new TypeError("respond takes the upstream's Response, awaited");
-  const chunks = new ReaderChunks((upstream.body ?? new Blob().stream()).getReader());
-  try {
-    const sink = new ResponseSink(form, keepAliveMs, signal);
-    sink.readFrom(chunks, open);
-    return sink.response;
-  } catch (error) {
-    chunks.cancel(error);
-    throw error;
   }
 }

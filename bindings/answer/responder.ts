@@ -24,7 +24,7 @@ const MAX_DELAY_MS = 2 ** 31 - 1;
 const END_PATIENCE_MS = 1000;
 
 /** Where one attempt's answer and its completion go. */
-export interface Destination {
+interface Destination {
   readonly reply: Reply;
   /** Whether a failure before any content leaves the reply open for another attempt. */
   readonly failsOver: boolean;

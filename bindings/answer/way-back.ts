@@ -1,9 +1,10 @@
+import { ReaderChunks } from "../decoder/chunks.js";
 import type { Completion } from "../model/completion.js";
 import { messageOf } from "../model/stream-error.js";
 import { type NodeUpstreamHead, toUpstreamHead, type UpstreamHead } from "./headers.js";
 import type { AnswerPlan, AnswerSink, Responder, RespondOptions } from "./plan.js";
 import { Reply } from "./reply.js";
-import { respondWith } from "./respond.js";
+import { ResponseSink } from "./respond.js";
 import { AnswerResponder } from "./responder.js";
 
 /** How one upstream's answer reaches the client. Its functions need no `this`. */
@@ -43,13 +44,24 @@ export function wayBack(plan: AnswerPlan): WayBack {
     new AnswerResponder(plan, toUpstreamHead(upstream), { reply, failsOver: false, report }, options);
   return {
     completion,
-    respond: (upstream, options = {}) =>
-      respondWith(plan, upstream, options, (reply, stopReading) =>
-        open(upstream, reply, options, (result) => {
-          settle(result);
-          stopReading();
-        }),
-      ).catch(giveUp),
+    async respond(upstream, options = {}) {
+      let chunks: ReaderChunks | undefined;
+      try {
+        if (typeof upstream?.status !== "number") throw new TypeError("respond takes the upstream's Response, awaited");
+        chunks = new ReaderChunks((upstream.body ?? new Blob().stream()).getReader());
+        const sink = new ResponseSink(plan, options.keepAliveMs, options.signal);
+        sink.readFrom(chunks, (reply, stopReading) =>
+          open(upstream, reply, options, (result) => {
+            settle(result);
+            stopReading();
+          }),
+        );
+        return await sink.response;
+      } catch (error) {
+        chunks?.cancel(error);
+        return giveUp(error);
+      }
+    },
     createResponder(upstream, sink, options = {}) {
       let reply: Reply | undefined;
       try {

@@ -53,14 +53,12 @@ export function ownAnswer(
   const body = isUtf8(bytes, text) ? object(parseJson(text)) : {};
   if (!final) return own.isPending?.(body) ? bytes : undefined;
   const checker = new own.Checker(plan);
-  const calls = checker.checkWhole(body);
+  const calls = choice.filter((part) => part.type === "tool-call").length;
   const textLength = choice.reduce((sum, part) => sum + (part.type === "text" ? part.text.length : 0), 0);
-  if (calls !== choice.filter((part) => part.type === "tool-call").length || textLength !== checker.textLength) {
-    return undefined;
-  }
+  if (!checker.checkWhole(body) || calls !== checker.calls || textLength !== checker.textLength) return undefined;
   if (!client.signatures) return bytes;
   const renamed = plan.model && own.renamed?.(body, plan.model);
   const named = renamed && parsesExactly(text) ? JSON.stringify(renamed) : text;
-  const sealed = client.signatures.inText(named, own.signatures(body).filter(string), model);
+  const sealed = client.signatures.inText(named, model, own.signatures(body).filter(string));
   return sealed === text ? bytes : encodeUtf8(sealed);
 }

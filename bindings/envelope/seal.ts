@@ -12,7 +12,6 @@ export type Issuer = Pick<EnvelopeContents, "wire" | "provider" | "model">;
 type Sealed = Pick<EnvelopeContents, "reasoning" | "turn" | "signature">;
 type SentBlock = Block & { readonly delivered?: ToolCall | undefined };
 
-const SIGNED_KEY = /^(data|(thought_)?signature)$/;
 const SIGNED_MEMBER =
   /("(?:data|encrypted_content|reasoning_opaque|(?:thought_?)?signature)"\s*:\s*)("[^"\\]*(?:\\.[^"\\]*)*")/gi;
 
@@ -70,21 +69,19 @@ export class SignatureSealer {
     private readonly issuer: Issuer,
   ) {}
 
-  /** JSON text with these signatures sealed. Nothing else in it changes, such as the digits of a large number. */
-  inText(json: string, found: readonly Field[], model: string | undefined): string {
-    if (found.length === 0) return json;
-    const signatures = new Set(found);
+  /** JSON text with its signatures sealed, or only those `found`. Nothing else changes, such as a large number. */
+  inText(json: string, model: string | undefined, found?: readonly Field[]): string {
+    if (found?.length === 0) return json;
+    const only = found && new Set(found);
     return json.replace(SIGNED_MEMBER, (member: string, key: string, literal: string) => {
       const signature = parseJson(literal);
-      return signature && signatures.has(signature) ? `${key}"${this.one(`${signature}`, model)}"` : member;
+      return signature && only?.has(signature) !== false ? `${key}"${this.one(`${signature}`, model)}"` : member;
     });
   }
 
   /** A copy of a reasoning part, or of what is attached to a call, with its signatures sealed. */
   inValue<Value extends object>(value: Value, model: string): Value {
-    return JSON.parse(JSON.stringify(value), (key, field) =>
-      field && typeof field === "string" && SIGNED_KEY.test(key) ? this.one(field, model) : field,
-    );
+    return JSON.parse(this.inText(JSON.stringify(value), model));
   }
 
   one(signature: string, model: string | undefined): string {

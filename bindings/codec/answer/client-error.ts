@@ -64,40 +64,17 @@ function statusFor(kind: ErrorKind, given = 0): number {
   return given >= 400 && given <= 599 && !isMisleading ? given : USUAL_STATUS[kind];
 }
 
-export function toClientError(error: StreamError): ClientError {
-  const { message, code } = error;
-  if (error.code !== "provider" && error.code !== "http") {
-    return {
-      kind: "server",
-      status: 502,
-      message,
-      code,
-      requestId: error.fatal ? error.requestId : undefined,
-      cause: error,
-    };
+export function toClientError(cause: StreamError): ClientError {
+  const { message } = cause;
+  const requestId = cause.fatal ? cause.requestId : undefined;
+  if (cause.code !== "provider" && cause.code !== "http") {
+    return { kind: "server", status: 502, message, code: cause.code, requestId, cause };
   }
-  const {
-    kind = error.status === 429 ? "rate-limit" : "other",
-    retryable,
-    retryAfterMs,
-    requestId,
-    param,
-    details,
-  } = error;
-  const status = statusFor(kind, error.status);
+  const { kind = cause.status === 429 ? "rate-limit" : "other", retryable, retryAfterMs, param, details } = cause;
+  const status = statusFor(kind, cause.status);
+  const code = cause.providerCode || cause.code;
   const shouldRetry = retryable === isRetryable(kind) ? undefined : retryable;
-  return {
-    kind,
-    status,
-    message,
-    code: error.providerCode || code,
-    retryAfterMs,
-    requestId,
-    param,
-    details,
-    shouldRetry,
-    cause: error,
-  };
+  return { kind, status, message, code, retryAfterMs, requestId, param, details, shouldRetry, cause };
 }
 
 /** The upstream's error object, if it has the form of the client's own wire. Clients act on members that only that has. */

@@ -27,6 +27,8 @@ export abstract class StreamChecker {
   open: "words" | "call" | "other" | undefined;
   /** The length of the text and the refusals in the frames so far. */
   textLength = 0;
+  /** The number of calls in them. */
+  calls = 0;
   /** Whether the last frame restated text that came in deltas. Clients take it as it is, and it is not counted. */
   restatesText = false;
   /** Set by output for which the decoder has no item yet, such as audio. */
@@ -41,8 +43,8 @@ export abstract class StreamChecker {
   abstract check(frame: JsonObject): JsonObject | undefined;
   /** The text that a complete stream still lacks, or nothing if its ending must be rewritten. */
   abstract rest(): string | undefined;
-  /** The number of calls in a whole response, or nothing if it departs from the wire. */
-  abstract checkWhole(body: JsonObject): number | undefined;
+  /** Whether a whole response keeps to the wire. */
+  abstract checkWhole(body: JsonObject): boolean;
 
   /** Whether a call has a name that the client knows, and an id that is new to the conversation. */
   protected isNewCall(id: Field, name: Field): boolean {

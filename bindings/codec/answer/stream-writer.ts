@@ -50,10 +50,11 @@ export abstract class StreamWriter {
   /** Returns the form of the block's deltas, or nothing if the wire takes this block only whole, at `close`. */
   abstract open(block: Block): FrameTemplate | undefined;
   abstract close(block: Block): void;
-  /** Leaves a block that will never be whole. Nothing that is written here may tell a client to run a call. */
-  abstract abandon(block: Block): void;
   abstract finish(ending: Ending): void;
   abstract fail(error: ClientError): void;
+
+  /** Leaves a block that will never be whole. It is not closed, since agents run a call at the frame that closes it. */
+  abandon(_block: Block): void {}
 
   /** Whether the wire allows no keep-alive until its first frame has gone out, and that has not happened yet. */
   get needsStart(): boolean {

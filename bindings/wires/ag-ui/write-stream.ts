@@ -60,8 +60,6 @@ export class AgUiStreamWriter extends StreamWriter {
     }
   }
 
-  abandon(): void {}
-
   finish({ usage: counts, cutCall }: Ending): void {
     const { inputTokens, outputTokens, totalTokens, reasoningTokens, cachedInputTokens, cacheWriteTokens } = counts;
     const tokens = { inputTokens, outputTokens, totalTokens, reasoningTokens, cachedInputTokens };

@@ -37,7 +37,7 @@ export class AiSdkUiStreamWriter extends StreamWriter {
   }
 
   /** A part without an end would show as streaming for good. */
-  abandon(block: Block): void {
+  override abandon(block: Block): void {
     if (block.kind !== "call") {
       this.close(block);
       return;

@@ -22,7 +22,6 @@ class AnthropicChecker extends StreamChecker {
   private type = "";
   /** Whether the last block was taken back, so that the next may have its index. */
   private mayReuseIndex = false;
-  private calls = 0;
   /** Whether there is a call that the model made itself. Those of its code may have been answered within the turn. */
   private awaitsResults = false;
 
@@ -36,8 +35,8 @@ class AnthropicChecker extends StreamChecker {
     return this.phase === "stopped" ? "" : sse({ type: "message_stop" }, "message_stop");
   }
 
-  checkWhole(body: JsonObject): number | undefined {
-    return body.type === "message" && this.isMessage(body) && this.isEnding ? this.calls : undefined;
+  checkWhole(body: JsonObject): boolean {
+    return body.type === "message" && this.isMessage(body) && this.isEnding;
   }
 
   private isRegular(frame: JsonObject): boolean {

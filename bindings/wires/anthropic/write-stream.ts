@@ -59,9 +59,6 @@ export class AnthropicStreamWriter extends StreamWriter {
     this.send({ type: "content_block_stop", index });
   }
 
-  /** Agents run a call at its `content_block_stop`, so the block gets none. */
-  abandon(): void {}
-
   finish(ending: Ending): void {
     this.closeFollowed();
     this.send({ type: "message_delta", delta: stopFields(ending), usage: usageFields(ending.usage) });

@@ -9,7 +9,6 @@ const partsOf = (candidate: JsonObject): JsonObject[] => list(object(candidate.c
 /** Follows the first candidate, as the decoder does. The others pass unchecked. */
 class GeminiChecker extends StreamChecker {
   override open: StreamChecker["open"] = "words";
-  private calls = 0;
 
   check(frame: JsonObject): JsonObject | undefined {
     const chunk = unwrap(frame);
@@ -22,8 +21,8 @@ class GeminiChecker extends StreamChecker {
     return "";
   }
 
-  checkWhole(body: JsonObject): number | undefined {
-    return this.check(body) === body ? this.calls : undefined;
+  checkWhole(body: JsonObject): boolean {
+    return this.check(body) === body;
   }
 
   private isCandidate(candidate: JsonObject): boolean {

@@ -28,8 +28,6 @@ export class GeminiStreamWriter extends StreamWriter {
     else if (signature) this.output.writeText(this.chunk(partJson(block, "", signature)));
   }
 
-  abandon(): void {}
-
   finish(ending: Ending): void {
     this.output.writeText(this.chunk(this.calls.join(",") || EMPTY_PART, ending));
   }

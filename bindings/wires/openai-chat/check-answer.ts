@@ -19,7 +19,6 @@ class ChatChecker extends StreamChecker {
   private hasTokens = false;
   /** Whether usage came where the wire has none, as Groq and Moonshot send it. */
   private hasStrayUsage = false;
-  private calls = 0;
 
   check(frame: JsonObject): JsonObject | undefined {
     if (frame === DONE) {
@@ -43,16 +42,15 @@ class ChatChecker extends StreamChecker {
     return !this.isFinished || lacksUsage ? undefined : this.isDone ? "" : "data: [DONE]\n\n";
   }
 
-  checkWhole({ choices, usage }: JsonObject): number | undefined {
+  checkWhole({ choices, usage }: JsonObject): boolean {
     const { message, finish_reason } = object(list(choices).find((choice) => !object(choice).index));
-    if (!isObject(message) || !OWN_REASONS.includes(finish_reason) || !this.isUsage(usage)) return undefined;
-    // Clients send the message back as it is.
-    if (message.role !== "assistant") return undefined;
+    if (!isObject(message) || message.role !== "assistant") return false;
+    if (!OWN_REASONS.includes(finish_reason) || !this.isUsage(usage)) return false;
     const calls = list(message.tool_calls).map((call, index): JsonObject => ({ ...object(call), index }));
     const parses = (called: Field): boolean => isObjectText(object(called).arguments);
     const areWhole = calls.every((call) => call.type === "custom" || parses(call.function));
     const isWhole = areWhole && (!object(message.function_call).name || parses(message.function_call));
-    return isWhole && this.isDelta({ ...message, tool_calls: calls }) ? this.calls : undefined;
+    return isWhole && this.isDelta({ ...message, tool_calls: calls });
   }
 
   /** Some hosts count in strings or under other names, or send zeros after the real counts. */

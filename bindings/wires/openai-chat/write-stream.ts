@@ -44,8 +44,6 @@ export class ChatStreamWriter extends StreamWriter {
     }
   }
 
-  abandon(): void {}
-
   finish(ending: Ending): void {
     const { options, output, shared } = this;
     output.writeText(this.chunk({}, finishReasonOf(ending, options)));

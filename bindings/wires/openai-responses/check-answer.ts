@@ -68,12 +68,13 @@ class ResponsesChecker extends StreamChecker {
     return this.isEnding ? "" : undefined;
   }
 
-  checkWhole({ output, status }: JsonObject): number | undefined {
+  checkWhole({ output, status }: JsonObject): boolean {
     const items = list(output).map(object);
     const calls = items.filter(isCall);
     this.textLength = textOf(items).length;
+    this.calls = calls.length;
     const areRegular = items.every(isWhole) && calls.every((call) => this.isNewCall(call.call_id, call.name));
-    return Array.isArray(output) && status && areRegular ? calls.length : undefined;
+    return Array.isArray(output) && isGiven(status) && areRegular;
   }
 
   /** OpenAI's SDK adds each part to a list that the item must have. */

@@ -12,7 +12,7 @@ import {
 import { madeUpId } from "../../codec/answer/made-up-id.js";
 import type { JsonObject } from "../../util/json.js";
 
-export type ItemStatus = "in_progress" | "completed" | "incomplete";
+type ItemStatus = "in_progress" | "completed" | "incomplete";
 
 const INCOMPLETE_REASONS = { length: "max_output_tokens", "content-filter": "content_filter" };
 

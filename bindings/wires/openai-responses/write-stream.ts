@@ -91,7 +91,7 @@ export class ResponsesStreamWriter extends StreamWriter {
   }
 
   /** Codex runs a call at `output_item.done` whatever its status, so the item appears only in the last event. */
-  abandon(block: Block): void {
+  override abandon(block: Block): void {
     const continued = this.followed?.take(this.index);
     this.items[this.index] = { ...itemOf(this.itemId, block, "incomplete"), ...continued?.partsWith(block) };
   }
