@@ -123,6 +123,9 @@ export function targetOf(
 ): HostTarget {
   if (typeof name !== "string")
     throw new TypeError(`A target's name must be a string such as "openai/gpt-5.2", got ${typeof name}`);
+  // The address is not quoted, since it may hold a password.
+  if (/^\s*https?:\/\//i.test(name))
+    throw new TypeError('A target is a name, not a URL. Set CUSTOM_BASE_URL to the URL, and name "custom/MODEL"');
   const [, label = "", named, model] = /^([^:/]*)(?::([^/]*))?(?:\/(.+)?)?$/s.exec(name.trim()) ?? [];
   const record =
     NAMED.find((each) => each.name === label.toLowerCase()) ??

@@ -74,6 +74,9 @@ export function clipped(text: string, length: number): string {
   return text.length > length ? [...text.slice(0, length - 1).toWellFormed(), "…"].join("") : text;
 }
 
+/** A source, a hook or a `fetch` may throw anything, even what cannot be turned into a string. */
 export function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
+  if (Object(thrown) !== thrown) return String(thrown);
+  const { message } = thrown as { message?: unknown };
+  return typeof message === "string" ? message : "What was thrown has no message";
 }

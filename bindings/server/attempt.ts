@@ -6,7 +6,7 @@ import { AnswerResponder } from "../answer/responder.js";
 import { withoutSecret } from "../answer/secret.js";
 import type { ClientError } from "../codec/answer/client-error.js";
 import type { Completion } from "../model/completion.js";
-import { wordsOf } from "./refusal.js";
+import { messageOf } from "../model/stream-error.js";
 
 /** With neither, the client left before the upstream had answered. */
 export interface AttemptResult {
@@ -18,7 +18,7 @@ export interface AttemptResult {
 /** `fetch` has the reason in `cause`, and a name with several addresses fails with only a code. */
 export function reasonOf(thrown: unknown): string {
   const { cause, code } = Object(thrown);
-  return cause ? reasonOf(cause) : wordsOf(thrown) || `${code}`;
+  return cause ? reasonOf(cause) : messageOf(thrown) || `${code}`;
 }
 
 /** One request to one upstream, from its sending to the end of its answer. A connection tells it what arrives. */

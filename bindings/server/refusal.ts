@@ -1,6 +1,7 @@
 import type { ClientError } from "../codec/answer/client-error.js";
 import { RequestError } from "../model/request-error.js";
 import type { ErrorKind } from "../model/stream-error.js";
+import { messageOf } from "../model/stream-error.js";
 import type { RecordedError } from "./options.js";
 
 /** A failure that the gateway words itself. Its message quotes no content, so it is fit for a record. */
@@ -30,12 +31,6 @@ export interface Failure {
   readonly recorded: RecordedError;
 }
 
-/** A hook or a `fetch` may throw anything, even what cannot be turned into a string. */
-export function wordsOf(thrown: unknown): string {
-  const words: unknown = Object(thrown).message ?? thrown;
-  return typeof words === "string" ? words : "What was thrown has no message";
-}
-
 export function failureOf(thrown: unknown): Failure {
   if (thrown instanceof Refusal) {
     const { status, kind, code, message, retryAfterMs } = thrown;
@@ -50,6 +45,6 @@ export function failureOf(thrown: unknown): Failure {
   const [kind, code] = ["server", "gateway_error"] as const;
   return {
     told: { status: 500, kind, code, message: "The gateway failed. Its record of this request says why" },
-    recorded: { kind, code, message: wordsOf(thrown) },
+    recorded: { kind, code, message: messageOf(thrown) },
   };
 }

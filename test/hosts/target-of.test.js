@@ -124,6 +124,7 @@ test.each([
 test.each([
   ["antropic/m", {}, 'There is no host "antropic". Did you mean anthropic?'],
   ["gpt-5", {}, /^There is no host "gpt-5"\. The hosts are openai, anthropic, /],
+  ["http://me:secret@localhost:8000/v1", {}, /^A target is a name, not a URL\. Set CUSTOM_BASE_URL[^@]*$/],
   ["groq:chat/m", {}, 'There is no wire "chat". Did you mean openai-chat?'],
   ["groq/m", { GROQ_API_KEY: " " }, "groq needs a key. Set GROQ_API_KEY"],
   ["groq/m", { GROQ_API_KEY: `${KEY}\nx` }, "GROQ_API_KEY has a space or another character that no key has"],
