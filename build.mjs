@@ -84,7 +84,7 @@ async function bundle(outdir, entries, resolveWasm, withAddresses = false) {
     define: { WITH_ADDRESSES: `${withAddresses}` },
     format: "esm",
     target: "es2022",
-    external: ["node:*"],
+    packages: "external",
     plugins: [{ name: "imports", setup }, ...(resolveWasm ? [layers] : [])],
     write: false,
   });

@@ -1,6 +1,7 @@
 // `deltafold serve`: a gateway in one process or several.
 import cluster, { type Worker } from "node:cluster";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { createListener } from "../node/index.js";
 import { isLoopback } from "../server/access.js";
 import { GATEWAY_FLAGS, GATEWAY_HELP, gatewayOptions, integerFlag } from "./gateway-flags.js";
@@ -113,6 +114,8 @@ export async function serve(args: string[]): Promise<number> {
   }
   try {
     const { url, drain } = await listen(listener, host, port);
+    // V8 may mistake a request's objects for long-lived ones, and then needs a full collection to free each body.
+    setFlagsFromString("--no-allocation-site-pretenuring");
     if (cluster.isWorker) tell({ url });
     else announce(url);
     await stopped;

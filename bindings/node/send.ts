@@ -1,93 +1,107 @@
-// Sends a request to an upstream, and reads its answer no faster than the client takes it.
-import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http";
-import { Readable } from "node:stream";
+// Sends a request to an upstream, with undici or with the user's `fetch`.
+import type { IncomingHttpHeaders, ServerResponse } from "node:http";
+import { Readable, type Transform } from "node:stream";
 import type { ReadableStream } from "node:stream/web";
+import type { Dispatcher } from "undici";
 import { GRACE_MS } from "../decoder/chunks.js";
 import type { Attempt } from "../server/attempt.js";
 import type { Outgoing } from "../server/connection.js";
 import { upstreamsBy } from "../server/fetch-upstream.js";
-import { Agents } from "./agents.js";
 import { decompressor } from "./decompress.js";
+import { Dispatchers, isStale } from "./dispatchers.js";
 import type { Env } from "./proxy.js";
+import { Relay, relayStream } from "./relay.js";
 
 export type Send = (request: Outgoing, attempt: Attempt, client: ServerResponse) => void;
+type Controller = Dispatcher.DispatchController;
 
-/** The chunks of one read from the socket go on together, so that they cost one write. */
-function relay(body: Readable, attempt: Attempt, client: ServerResponse): void {
-  let chunks: Buffer[] = [];
-  const flush = (): void => {
-    if (chunks.length === 0) return;
-    const bytes = chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
-    chunks = [];
-    attempt.push(bytes);
-    if (!client.writableNeedDrain || attempt.isOver) return;
-    body.pause();
-    client.once("drain", () => body.resume());
-  };
-  body.on("data", (chunk: Buffer) => {
-    if (chunks.push(chunk) === 1) process.nextTick(flush);
-  });
-  body.on("end", () => {
-    flush();
-    attempt.end();
-  });
-  body.on("error", (error) => {
-    // What was read while the client was behind is still in the stream's buffer.
-    while (body.readableLength > 0 && body.read());
-    flush();
-    attempt.fail(error);
-  });
+/** Follows one request. Only `retry` can reach the request's bytes, so they are freed once the answer starts. */
+class Handler implements Dispatcher.DispatchHandler {
+  private controller: Controller | undefined;
+  private relay: Relay | undefined;
+  private decoded: Transform | undefined;
+  private isComplete = false;
+
+  constructor(
+    private readonly attempt: Attempt,
+    private readonly client: ServerResponse,
+    private retry?: (() => void) | undefined,
+  ) {
+    attempt.onOver = (isAnswered) => {
+      this.decoded?.destroy();
+      if (this.isComplete) return;
+      if (isAnswered) setTimeout(() => this.letGo(), GRACE_MS).unref();
+      else this.letGo();
+    };
+  }
+
+  onRequestStart(controller: Controller): void {
+    this.controller = controller;
+    if (this.attempt.isOver) this.letGo();
+  }
+
+  /** The first byte of an answer has come, so the upstream has taken the request. */
+  onResponseStarted(): void {
+    this.retry = undefined;
+  }
+
+  onResponseStart(controller: Controller, status: number, headers: IncomingHttpHeaders): void {
+    if (status < 200) return;
+    const { attempt, client } = this;
+    this.decoded = decompressor(`${headers["content-encoding"]}`);
+    if (this.decoded)
+      relayStream(
+        this.decoded.on("drain", () => controller.resume()),
+        attempt,
+        client,
+      );
+    else this.relay = new Relay(controller, attempt, client);
+    attempt.open({ status, headers });
+  }
+
+  onResponseData(controller: Controller, chunk: Buffer): void {
+    if (this.relay) this.relay.write(chunk);
+    else if (!this.attempt.isOver && !this.decoded?.write(chunk)) controller.pause();
+  }
+
+  onResponseEnd(): void {
+    this.isComplete = true;
+    (this.relay ?? this.decoded)?.end();
+  }
+
+  onResponseError(_: Controller, error: Error): void {
+    this.isComplete = true;
+    if (this.attempt.isOver) return;
+    if (this.relay) this.relay.end(error);
+    else if (this.decoded) this.decoded.end();
+    else if (this.retry && isStale(error)) this.retry();
+    else this.attempt.fail(error);
+  }
+
+  private letGo(): void {
+    if (!this.isComplete) this.controller?.abort(new Error("The answer is over"));
+  }
 }
 
-function decoded(incoming: IncomingMessage): Readable {
-  const encoding = incoming.headers["content-encoding"];
-  const body = encoding ? decompressor(encoding) : undefined;
-  if (!body) return incoming;
-  incoming.on("error", () => body.end());
-  return incoming.pipe(body);
-}
-
-/** No closure here can reach the request's bytes, so they are freed once the answer starts. */
-function follow(outgoing: ClientRequest, attempt: Attempt, client: ServerResponse, retry?: () => void): void {
-  let body: Readable | undefined;
-  let failure: NodeJS.ErrnoException | undefined;
-  const letGo = (): void => {
-    outgoing.destroy();
-    body?.destroy();
-  };
-  attempt.onOver = (isAnswered) => {
-    if (isAnswered) setTimeout(() => body?.readableEnded || letGo(), GRACE_MS).unref();
-    else letGo();
-  };
-  outgoing.on("response", (incoming) => {
-    retry = undefined;
-    body = decoded(incoming);
-    attempt.open({ status: incoming.statusCode ?? 0, headers: incoming.headers });
-    relay(body, attempt, client);
-  });
-  outgoing.on("error", (error) => {
-    failure = error;
-  });
-  // An upstream that switches protocols gives neither a response nor an error.
-  outgoing.on("close", () => {
-    if (body || attempt.isOver) return;
-    if (retry && (failure?.code === "ECONNRESET" || failure?.code === "EPIPE")) retry();
-    else attempt.fail(failure ?? new Error("it closed the connection"));
-  });
+/** undici keeps a body until its answer has ended, so it is given one that is empty once it has been read. */
+function* once(bodies: Uint8Array[]): Generator<Uint8Array> {
+  yield* bodies.splice(0);
 }
 
 export function sendByHttp(env: Env, origins: readonly string[]): Send {
-  const agents = new Agents(env, origins);
-  return ({ url, headers, body }, attempt, client) => {
+  const dispatchers = new Dispatchers(env, origins);
+  return ({ url: address, headers, body }, attempt, client) => {
+    const url = new URL(address);
     headers["accept-encoding"] = "identity";
+    headers["content-length"] = `${body.length}`;
     headers["user-agent"] ??= "deltafold";
-    const post = (mayReuse: boolean): void => {
-      const outgoing = agents.post(url, headers, mayReuse);
-      // The upstream may have closed an idle socket just as it was taken.
-      follow(outgoing, attempt, client, outgoing.reusedSocket ? () => post(false) : undefined);
-      outgoing.end(body);
+    const post = (dispatcher: Dispatcher, retry?: () => void): void => {
+      const path = url.pathname + url.search;
+      // undici's types leave out the iterables that it documents.
+      const options = { origin: url.origin, path, method: "POST", headers, body: once([body]) as never, reset: !retry };
+      dispatcher.dispatch(options, new Handler(attempt, client, retry));
     };
-    post(true);
+    post(dispatchers.shared(url), () => post(dispatchers.open(url)));
   };
 }
 
@@ -102,7 +116,7 @@ async function relayFetched(
     const body = Readable.fromWeb((upstream.body ?? new Blob().stream()) as ReadableStream);
     attempt.onOver = (isAnswered) => setTimeout(() => body.destroy(), isAnswered ? GRACE_MS : 0).unref();
     attempt.open(upstream);
-    relay(body, attempt, client);
+    relayStream(body, attempt, client);
   } catch (error) {
     attempt.fail(error);
   }

@@ -4,29 +4,25 @@ import { OpenExchange, openExchange } from "../gateway/exchange.js";
 import type { UpstreamRequest } from "../gateway/upstream-request.js";
 import type { Target } from "../model/request.js";
 import { RequestError } from "../model/request-error.js";
+import type { BodyMemory } from "./body-memory.js";
 import type { Connection } from "./connection.js";
 import type { GatewayLimits } from "./options.js";
 import { Refusal } from "./refusal.js";
 
 const NO_BYTES = new Uint8Array(0);
-const BUSY_RETRY_MS = 1000;
-
-/** The bytes that all the requests of one gateway hold. */
-export interface Memory {
-  held: number;
-}
 
 export class HeldRequest {
-  private buffer = NO_BYTES;
+  private buffer: Uint8Array = NO_BYTES;
   private size = 0;
   private isReleased = false;
   private opened: OpenExchange | undefined;
   private isEdited = false;
+  private isShared = false;
 
   constructor(
     private readonly connection: Connection,
     private readonly limits: GatewayLimits,
-    private readonly memory: Memory,
+    private readonly memory: BodyMemory,
   ) {}
 
   get bytes(): Uint8Array {
@@ -54,6 +50,12 @@ export class HeldRequest {
     }).finally(() => clearTimeout(timer));
   }
 
+  /** The exchange for `onRequest`, which may keep it and read its bytes at any later time. */
+  share(): OpenExchange {
+    this.isShared = true;
+    return this.exchange;
+  }
+
   /** Takes what `onRequest` gave. */
   replace(edited: unknown): void {
     const { wire, stream } = this.exchange;
@@ -72,7 +74,7 @@ export class HeldRequest {
   }
 
   release(): void {
-    this.memory.held -= this.buffer.length;
+    this.memory.free(this.buffer, !this.isShared);
     this.buffer = NO_BYTES;
     this.opened = undefined;
     this.isReleased = true;
@@ -86,8 +88,8 @@ export class HeldRequest {
   };
 
   private reserve(needed: number): void {
-    const { buffer, memory } = this;
-    const { requestBytes, heldBytes } = this.limits;
+    const { buffer } = this;
+    const { requestBytes } = this.limits;
     if (needed <= buffer.length) return;
     if (needed > requestBytes) {
       throw new Refusal(
@@ -97,14 +99,6 @@ export class HeldRequest {
         `The body is over the limit of ${requestBytes} bytes`,
       );
     }
-    const capacity = Math.min(Math.max(needed, 2 * buffer.length), requestBytes);
-    const others = memory.held - buffer.length;
-    // A body leaves as much room as it takes, so that large ones cannot shut out small ones.
-    if (others > 0 && others + 2 * capacity > heldBytes) {
-      throw new Refusal(503, "server", "busy", "The gateway holds too many requests. Try again", BUSY_RETRY_MS);
-    }
-    this.buffer = new Uint8Array(capacity);
-    this.buffer.set(buffer);
-    memory.held = others + capacity;
+    this.buffer = this.memory.grow(buffer, Math.min(Math.max(needed, 2 * buffer.length), requestBytes));
   }
 }

@@ -48,7 +48,7 @@ function waitFor<Result>(
 /** Gives the hook's answer, or nothing if the request is to go on or its client has left. */
 export async function runHook(options: GatewayOptions, serving: Serving): Promise<Response | Failure | undefined> {
   const { connection, request } = serving;
-  const given = await waitFor(options.onRequest?.(request.exchange, { headers: headersOf(connection) }), serving);
+  const given = await waitFor(options.onRequest?.(request.share(), { headers: headersOf(connection) }), serving);
   if (given instanceof Response) {
     if (given.bodyUsed || given.status === 0) throw new TypeError("onRequest must give a new Response with a status");
     return connection.status === undefined ? withTrueHeaders(given) : waitFor(asFailure(given), serving);

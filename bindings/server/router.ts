@@ -6,9 +6,10 @@ import { clientWireOf, sideResponse } from "../gateway/side-routes.js";
 import { clipped, MAX_LABEL_LENGTH } from "../model/stream-error.js";
 import { DEFAULT_LIMITS } from "../request/body/parse.js";
 import { Access } from "./access.js";
+import { BodyMemory } from "./body-memory.js";
 import type { Connection } from "./connection.js";
 import { Failover } from "./failover.js";
-import { HeldRequest, type Memory } from "./held-request.js";
+import { HeldRequest } from "./held-request.js";
 import { runHook } from "./hook.js";
 import type { ExchangeRecord, GatewayLimits, GatewayOptions } from "./options.js";
 import { type Failure, failureOf, Refusal } from "./refusal.js";
@@ -31,13 +32,14 @@ export class Router {
   private readonly routes: Routes;
   private readonly access: Access;
   private readonly limits: GatewayLimits;
-  private readonly memory: Memory = { held: 0 };
+  private readonly memory: BodyMemory;
 
   /** Throws a `TypeError` that names the cure for a mistake in the options. */
   constructor(private readonly options: GatewayOptions) {
     this.routes = new Routes(options ?? {});
     this.access = new Access(options.clientToken);
     this.limits = limitsOf(options);
+    this.memory = new BodyMemory(this.limits.heldBytes);
   }
 
   /** Those of the targets, as far as they are known before any request. */

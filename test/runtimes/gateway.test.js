@@ -1,4 +1,4 @@
-// `createGateway`, as the example Worker has it, served by each runtime from the packed package.
+// `createGateway`, as the example Worker has it, and `deltafold serve`, run by each runtime from the packed package.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, writeFileSync } from "node:fs";
@@ -29,8 +29,13 @@ async function freePort() {
   return port;
 }
 
-/** Each gives the command that serves `worker.js` on a loopback port. */
+const serving = (port) => ["node_modules/deltafold/dist/cli.js", "serve", "--to", "gemini/demo-1", "--port", `${port}`];
+
+/** Each gives the command that serves on a loopback port. */
 const RUNTIMES = {
+  "The command on Bun": (port) => [tool("bun"), "--no-install", ...serving(port)],
+  "The command on Deno": (port) => [tool("deno"), "run", "--cached-only", "-A", ...serving(port)],
+  "The command on the current Node": (port) => [process.env.CURRENT_NODE ?? process.execPath, ...serving(port)],
   Bun(port) {
     const source = `import worker from "./gateway/worker.js"; Bun.serve({ ...worker, hostname: "127.0.0.1", port: ${port} });`;
     writeFileSync(join(app, "serve-bun.js"), source);

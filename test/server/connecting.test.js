@@ -2,11 +2,12 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect, createServer as createTcpServer } from "node:net";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
 import { createListener } from "../../bindings/node/index.js";
 import { proxyFor } from "../../bindings/node/proxy.js";
 import { listen } from "../support/loopback.js";
-import { fakeTimers, gatewayOn, says, upstream } from "./support.js";
+import { gatewayOn, says, upstream } from "./support.js";
 
 /** Whatever name it is asked for, this proxy reaches the one port. */
 async function proxyTo(port, status = 200) {
@@ -34,7 +35,7 @@ test("a host is reached through one tunnel", async () => {
 
 test("a proxy's refusal is told", async () => {
   const { post } = await throughProxy(407);
-  expect(await post()).toMatchObject({ status: 502, text: expect.stringContaining("the proxy answered 407") });
+  expect(await post()).toMatchObject({ status: 502, text: expect.stringContaining("Proxy response (407)") });
 });
 
 test.each([
@@ -63,10 +64,22 @@ test.each(["directly", "through a proxy"])("a TLS handshake that stalls %s is gi
   const origin = way === "directly" ? `https://127.0.0.1:${port}` : "https://host.invalid";
   const env = { HTTPS_PROXY: (await proxyTo(port)).url };
   const { post } = await gatewayOn("createListener", { wire: "openai-chat", origin }, { env });
-  fakeTimers("setTimeout", "clearTimeout");
-  const answer = post();
-  const [socket] = await once(silent, "connection");
-  await once(socket, "data");
-  vi.advanceTimersByTime(10_000);
-  expect(await answer).toMatchObject({ status: 502, text: expect.stringContaining("no connection in 10 s") });
+  expect(await post()).toMatchObject({ status: 502, text: expect.stringContaining("Connect Timeout") });
+});
+
+test.each([
+  ["closed unanswered", (response) => response.socket.end(), [200, 3]],
+  ["closed in the middle of the head", (response) => response.socket.end("HTTP/1.1 200 OK\r\n"), [502, 2]],
+])("a request on a reused socket that is %s goes again only if no answer began", async (_, answer, expected) => {
+  const host = await upstream(says("Hi"), answer, says("Hi"));
+  const { post } = await gatewayOn("createListener", host);
+  await post();
+  await sleep(30);
+  expect([(await post()).status, host.seen.length]).toStrictEqual(expected);
+});
+
+test("early hints are not taken for the answer", async () => {
+  const hints = (response) => response.writeEarlyHints({ link: "</a>; rel=preload" }, () => says("Hi")(response));
+  const { post } = await gatewayOn("createListener", await upstream(hints));
+  expect(await post()).toMatchObject({ status: 200, text: expect.stringContaining("message_stop") });
 });

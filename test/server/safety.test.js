@@ -137,6 +137,24 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
     waiting.end();
     await text(body);
   });
+
+  const filled = (letter, bytes) => ask({ messages: [{ role: "user", content: letter.repeat(bytes) }] });
+
+  test("sends no part of an earlier request that was held in the same memory", async () => {
+    const host = await upstream(says("Hi"));
+    const { post } = await gatewayOn(end, host);
+    const requests = [filled("a", 90_000), filled("b", 50_000), filled("c", 95_000), filled("d", 60_000)];
+    for (const request of requests) await post(CHAT, request);
+    expect(host.seen.map(({ body }) => body.messages)).toStrictEqual(requests.map(({ messages }) => messages));
+  });
+
+  test("an exchange that a hook keeps still has its own text after later requests", async () => {
+    const kept = [];
+    const { post } = await gatewayOn(end, await upstream(says("Hi")), { onRequest: (each) => void kept.push(each) });
+    for (const letter of "ab") await post(MESSAGES, filled(letter, 50_000));
+    const { messages } = JSON.parse(Buffer.from(kept[0].translate({ wire: "openai-chat" }).body));
+    expect(messages).toStrictEqual(filled("a", 50_000).messages);
+  });
 });
 
 test.each([1, 2])("a request that comes back through %d gateways is refused", async (count) => {
