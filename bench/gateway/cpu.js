@@ -25,10 +25,10 @@ const COMPARED = {
 const FIRST_TEXT = /"(text|content)":"[^"]/;
 const FIRST_TOKENS = 20;
 const AT_ONCE = 8;
-/** The compiler's threads count as CPU too, and are busy for the first few hundred exchanges. */
-const WARM_MS = 3000;
+/** The compiler's threads count as CPU too, and are busy for the first few thousand exchanges. */
+const WARM_SECONDS = 8;
 const BURST_MS = 150;
-const DEADLINE_MS = 120_000 + rounds * 40_000;
+const DEADLINE_MS = 180_000 + rounds * 40_000;
 
 /** `@portkey-ai/gateway` 1.15.2 is left out: its streams fail on Node 20 with `TypeError: immutable`. */
 const PEER = { name: "@musistudio/llms", model: "scripted,gpt-4.1" };
@@ -155,7 +155,8 @@ async function* compare(label, direction, home) {
   if (direction === ACROSS) contenders.push({ name: "hand-rolled" });
   if (direction === ACROSS && withPeers) contenders.push(PEER);
   const gateways = await Promise.all(contenders.map((each) => startGateway(each, direction, upstream.origin, home)));
-  for (const gateway of gateways) await measure(gateway, WARM_MS, check);
+  // In turns, since V8 drops compiled code from a process that has been idle.
+  for (let turn = 0; turn < WARM_SECONDS; turn++) for (const gateway of gateways) await measure(gateway, 1000, check);
   const latencies = await addedLatencies(gateways, upstream, frames, requestOf(direction));
   for (const paced of [false, true]) {
     upstream.paced = paced;

@@ -3,6 +3,9 @@ import type { ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import type { Attempt } from "../server/attempt.js";
 
+/** Its `then` costs far less than `process.nextTick` or `queueMicrotask`. */
+const RESOLVED = Promise.resolve();
+
 export interface Pausable {
   pause(): unknown;
   resume(): unknown;
@@ -20,7 +23,7 @@ export class Relay {
   ) {}
 
   write(chunk: Buffer): void {
-    if (this.chunks.push(chunk) === 1) process.nextTick(this.flush);
+    if (this.chunks.push(chunk) === 1) RESOLVED.then(this.flush);
   }
 
   end(error?: Error): void {
@@ -33,7 +36,11 @@ export class Relay {
     const { chunks, attempt, client } = this;
     if (chunks.length === 0) return;
     this.chunks = [];
+    // Node would cork the socket itself, and spend a tick on uncorking it.
+    const { socket } = client;
+    socket?.cork();
     attempt.push(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
+    socket?.uncork();
     if (!client.writableNeedDrain || attempt.isOver || this.isPaused) return;
     this.isPaused = true;
     this.source.pause();
