@@ -8,7 +8,7 @@ export const title =
 
 /** Runs its arguments in a Linux network namespace that has only loopback, so that a peer can reach nothing else. */
 const ISOLATED = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-const ROUNDS_A_SECOND = 1.5;
+const ROUNDS_A_SECOND = 4.5;
 
 export async function* rows({ seconds }) {
   const load = [process.execPath, fileURLToPath(new URL("../gateway/cpu.js", import.meta.url))];
