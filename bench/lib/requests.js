@@ -119,6 +119,7 @@ const BODIES = {
     model: "gpt-4.1",
     max_tokens: 8192,
     stream: true,
+    stream_options: { include_usage: true },
     tools: tools.length > 0 ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
     messages: [
       { role: "system", content: system },

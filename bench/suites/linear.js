@@ -25,7 +25,7 @@ const thinking = (index) => block(index, { type: "thinking" }, { type: "thinking
 /** The full size, how to write a body of some size, and how to read that size back from its completion. */
 const INPUTS = {
   "bytes in one frame": [
-    50_000_000,
+    30_000_000,
     (size) => chatBody(says("x".repeat(size)), finish()),
     ({ choice }) => choice[0].text.length,
   ],
