@@ -26,9 +26,10 @@ const FIRST_TEXT = /"(text|content)":"[^"]/;
 const FIRST_TOKENS = 20;
 const AT_ONCE = 8;
 /** The compiler's threads count as CPU too, and are busy for the first few thousand exchanges. */
-const WARM_SECONDS = 8;
+const WARM_TURNS = 16;
+const WARM_MS = 500;
 const BURST_MS = 150;
-const DEADLINE_MS = 180_000 + rounds * 40_000;
+const DEADLINE_MS = 300_000 + rounds * 40_000;
 
 /** `@portkey-ai/gateway` 1.15.2 is left out: its streams fail on Node 20 with `TypeError: immutable`. */
 const PEER = { name: "@musistudio/llms", model: "scripted,gpt-4.1" };
@@ -155,11 +156,13 @@ async function* compare(label, direction, home) {
   if (direction === ACROSS) contenders.push({ name: "hand-rolled" });
   if (direction === ACROSS && withPeers) contenders.push(PEER);
   const gateways = await Promise.all(contenders.map((each) => startGateway(each, direction, upstream.origin, home)));
-  // In turns, since V8 drops compiled code from a process that has been idle.
-  for (let turn = 0; turn < WARM_SECONDS; turn++) for (const gateway of gateways) await measure(gateway, 1000, check);
-  const latencies = await addedLatencies(gateways, upstream, frames, requestOf(direction));
+  let latencies;
   for (const paced of [false, true]) {
     upstream.paced = paced;
+    // In turns, since V8 drops compiled code from a process that has been idle.
+    for (let turn = 0; turn < WARM_TURNS; turn++)
+      for (const gateway of gateways) await measure(gateway, WARM_MS, check);
+    latencies ??= await addedLatencies(gateways, upstream, frames, requestOf(direction));
     const costs = gateways.map(() => []);
     for (let turn = 0; turn < rounds * gateways.length; turn++) {
       const index = (turn + Math.floor(turn / gateways.length)) % gateways.length;
@@ -173,7 +176,8 @@ async function* compare(label, direction, home) {
         gateway: name,
         CPU: round(median(costs[index]) / 1000),
         "÷ deltafold": round(median(ratios)),
-        "range over rounds": `${round(Math.min(...ratios))} to ${round(Math.max(...ratios))}`,
+        "lowest round": round(Math.min(...ratios)),
+        "highest round": round(Math.max(...ratios)),
         "ms added to the first token": paced ? round(latencies[index]) : "",
       };
     }

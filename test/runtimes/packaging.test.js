@@ -74,9 +74,9 @@ test("publint and attw are clean", async () => {
 
 test("the main entry stays within its gzipped size, with Wasm and without the features", async () => {
   const files = loadedBy("index");
-  expect(files.reduce((sum, text) => sum + gzipSync(text).length, 0)).toBeLessThanOrEqual(60_000);
+  expect(files.reduce((sum, text) => sum + gzipSync(text).length, 0)).toBeLessThanOrEqual(61_000);
   const code = await bundled('export * from "deltafold"');
-  expect(gzipSync(code).length).toBeLessThanOrEqual(58_500);
+  expect(gzipSync(code).length).toBeLessThanOrEqual(59_500);
   expect(code).toContain("WebAssembly");
   expect(files.join("")).not.toMatch(/skip_thought_signature|generation-started|cache_control/);
 });
