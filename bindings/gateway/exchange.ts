@@ -2,7 +2,7 @@ import { type HeaderSource, pickHeaders } from "../answer/headers.js";
 import { type WayBack, wayBack } from "../answer/way-back.js";
 import { ChangeList } from "../codec/request/change-list.js";
 import type { NeutralRequest } from "../codec/request/neutral.js";
-import type { ClientWire, RequestChange, Target } from "../model/request.js";
+import type { BodyBytes, ClientWire, RequestChange, Target } from "../model/request.js";
 import { RequestError } from "../model/request-error.js";
 import { openBody } from "../request/body/open.js";
 import { type Limits, limitsOf } from "../request/body/parse.js";
@@ -11,7 +11,7 @@ import { CLIENTS, type ClientEndpoint, checkClientWire, endpointOf } from "../wi
 import { type Edits, edited } from "./edit.js";
 import { type Summary, summaryOf } from "./summary.js";
 import { type TextPiece, textsOf } from "./texts.js";
-import { type BodyBytes, type Client, type UpstreamRequest, upstreamRequest } from "./upstream-request.js";
+import { type Client, type UpstreamRequest, upstreamRequest } from "./upstream-request.js";
 
 export interface ExchangeOptions {
   /** The request's path and query, which tell the wire, and for Gemini the model and the form of the answer. */
@@ -61,7 +61,7 @@ export interface Translation extends WayBack {
 
 const WIRE_HEADERS = ["anthropic-beta", "anthropic-version", "openai-beta"];
 
-/** Its functions are its own members, so that they need no `this`. */
+/** @internal Its functions are its own members, so that they need no `this`. */
 export class OpenExchange implements Exchange {
   readonly wire: ClientWire;
   readonly model: string | undefined;

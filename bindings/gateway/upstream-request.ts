@@ -7,14 +7,11 @@ import { ParseBudget } from "../codec/request/parse-budget.js";
 import { restore } from "../envelope/restore.js";
 import type { Profile } from "../hosts/profile.js";
 import { vendorOf } from "../hosts/resolve.js";
-import type { RequestChange, Target } from "../model/request.js";
+import type { BodyBytes, RequestChange, Target } from "../model/request.js";
 import type { Address } from "../request/address.js";
 import type { OpenBody } from "../request/body/open.js";
 import { contextFor, translate } from "../request/translate.js";
 import type { JsonObject, JsonValue } from "../util/json.js";
-
-/** `Uint8Array<ArrayBuffer>`, which `fetch` takes as a body, in a spelling that TypeScript before 5.7 can read. */
-export type BodyBytes = ReturnType<Uint8Array["slice"]>;
 
 /** What stays the same however a request is edited, and wherever it goes. */
 export interface Client {

@@ -115,3 +115,6 @@ export interface ToolAlias {
 
 /** Adds to a list of changes. */
 export type Report = (kind: RequestChange["kind"], what: RequestChange["what"], message: string) => void;
+
+/** `Uint8Array<ArrayBuffer>`, which `fetch` takes as a body, in a spelling that TypeScript before 5.7 can read. */
+export type BodyBytes = ReturnType<Uint8Array["slice"]>;

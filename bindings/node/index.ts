@@ -1,4 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+/// <reference types="node" preserve="true" />
 
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { GatewayOptions } from "../server/options.js";

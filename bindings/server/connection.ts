@@ -1,7 +1,7 @@
 import type { HeaderSource } from "../answer/headers.js";
 import type { AnswerForm } from "../answer/plan.js";
 import type { Reply } from "../answer/reply.js";
-import type { BodyBytes } from "../gateway/upstream-request.js";
+import type { BodyBytes } from "../model/request.js";
 import type { Attempt } from "./attempt.js";
 
 /** A POST to an upstream. */
