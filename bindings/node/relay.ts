@@ -6,7 +6,7 @@ import type { Attempt } from "../server/attempt.js";
 /** Its `then` costs far less than `process.nextTick` or `queueMicrotask`. */
 const RESOLVED = Promise.resolve();
 
-export interface Pausable {
+interface Pausable {
   pause(): unknown;
   resume(): unknown;
 }

@@ -49,12 +49,8 @@ class Handler implements Dispatcher.DispatchHandler {
     if (status < 200) return;
     const { attempt, client } = this;
     this.decoded = decompressor(`${headers["content-encoding"]}`);
-    if (this.decoded)
-      relayStream(
-        this.decoded.on("drain", () => controller.resume()),
-        attempt,
-        client,
-      );
+    this.decoded?.on("drain", () => controller.resume());
+    if (this.decoded) relayStream(this.decoded, attempt, client);
     else this.relay = new Relay(controller, attempt, client);
     attempt.open({ status, headers });
   }

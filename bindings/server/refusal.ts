@@ -1,7 +1,6 @@
 import type { ClientError } from "../codec/answer/client-error.js";
 import { RequestError } from "../model/request-error.js";
-import type { ErrorKind } from "../model/stream-error.js";
-import { messageOf } from "../model/stream-error.js";
+import { type ErrorKind, messageOf } from "../model/stream-error.js";
 import type { RecordedError } from "./options.js";
 
 /** A failure that the gateway words itself. Its message quotes no content, so it is fit for a record. */

@@ -24,7 +24,7 @@ import {
   upstream,
 } from "./support.js";
 
-const sized = (bytes) => ask({ messages: [{ role: "user", content: "x".repeat(bytes) }] });
+const sized = (bytes, letter = "x") => ask({ messages: [{ role: "user", content: letter.repeat(bytes) }] });
 const POST = { method: "POST", body: JSON.stringify(ask()) };
 
 describe.each(Object.keys(ENDS))("%s", (end) => {
@@ -138,12 +138,10 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
     await text(body);
   });
 
-  const filled = (letter, bytes) => ask({ messages: [{ role: "user", content: letter.repeat(bytes) }] });
-
   test("sends no part of an earlier request that was held in the same memory", async () => {
     const host = await upstream(says("Hi"));
     const { post } = await gatewayOn(end, host);
-    const requests = [filled("a", 90_000), filled("b", 50_000), filled("c", 95_000), filled("d", 60_000)];
+    const requests = [sized(90_000, "a"), sized(50_000, "b"), sized(95_000, "c"), sized(60_000, "d")];
     for (const request of requests) await post(CHAT, request);
     expect(host.seen.map(({ body }) => body.messages)).toStrictEqual(requests.map(({ messages }) => messages));
   });
@@ -151,9 +149,9 @@ describe.each(Object.keys(ENDS))("%s", (end) => {
   test("an exchange that a hook keeps still has its own text after later requests", async () => {
     const kept = [];
     const { post } = await gatewayOn(end, await upstream(says("Hi")), { onRequest: (each) => void kept.push(each) });
-    for (const letter of "ab") await post(MESSAGES, filled(letter, 50_000));
+    for (const letter of "ab") await post(MESSAGES, sized(50_000, letter));
     const { messages } = JSON.parse(Buffer.from(kept[0].translate({ wire: "openai-chat" }).body));
-    expect(messages).toStrictEqual(filled("a", 50_000).messages);
+    expect(messages).toStrictEqual(sized(50_000, "a").messages);
   });
 });
 

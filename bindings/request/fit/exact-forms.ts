@@ -2,6 +2,8 @@
 // the client's own JSON can still have one.
 import { list } from "../../codec/fields.js";
 import { isObject, type JsonObject, type JsonValue, without } from "../../util/json.js";
+import { haveSameElements } from "../../util/lists.js";
+import { carry } from "../../util/text.js";
 import type { Context } from "./context.js";
 
 type Respell = (value: JsonObject, context: Context) => JsonObject;
@@ -15,17 +17,16 @@ function rewritten(value: JsonObject, name: string, member: JsonValue | undefine
 function withEach(value: JsonObject, name: string, respell: Respell, context: Context): JsonObject {
   const given = list(value[name]);
   const elements = given.map((element) => (isObject(element) ? respell(element, context) : element));
-  return elements.every((element, at) => element === given[at]) ? value : { ...value, [name]: elements };
+  return haveSameElements(elements, given) ? value : { ...value, [name]: elements };
 }
 
 const withType: Respell = (value, context) => (value.type ? value : rewritten(value, "type", "function", context));
 
 const exactCall: Respell = (given, context) => {
   const call = withType(given, context);
-  const { ranges } = context.fitting;
   const called = call.function;
   if (!isObject(called) || !isObject(called.arguments)) return call;
-  const json = ranges.stringify(ranges.plainJson(called.arguments));
+  const json = carry(context.fitting.ranges.jsonText(called.arguments));
   return { ...call, function: rewritten(called, "arguments", json, context) };
 };
 

@@ -47,16 +47,15 @@ export function relationTo(
   return isOwnWire ? "issuer" : own.claudeThinking && profile.requiresSignedReasoning ? "another-wire" : "foreign";
 }
 
+function signatureOf(part: Part): unknown {
+  if (part.type === "item") return object(part.value).thoughtSignature;
+  if (part.type === "call") return part.signature;
+  return part.type === "text" ? part.params?.signature : undefined;
+}
+
 function hasSignature(part: Part): boolean {
   if (part.type === "reasoning") return isSigned(part) || part.id !== undefined;
-  const signature =
-    part.type === "item"
-      ? object(part.value).thoughtSignature
-      : part.type === "call"
-        ? part.signature
-        : part.type === "text"
-          ? part.params?.signature
-          : undefined;
+  const signature = signatureOf(part);
   return signature !== undefined && signature !== SKIP_SIGNATURE;
 }
 
